@@ -1,0 +1,1 @@
+"""Turning a support set into a scorer. NumPy only, so it runs without PyTorch."""

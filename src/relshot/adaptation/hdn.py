@@ -1,0 +1,72 @@
+"""HDN's generated-then-tuned classifier (Zhang et al., 2023, sections 3.3 and 3.5).
+
+The steps use the explicit softmax gradient, so the same code serves training and the base install.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from relshot.adaptation.interface import Floats, Scorer, Support
+
+
+class Tuning(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    scale: Annotated[float, msgspec.Meta(gt=0)] = 16.0
+    """Logits are this times the dot product with a unit vector."""
+    description_weight: Annotated[float, msgspec.Meta(gt=0)] = 1.0
+    """How many examples a description is worth."""
+    steps: Annotated[int, msgspec.Meta(ge=0)] = 3
+    rate: Annotated[float, msgspec.Meta(ge=0)] = 0.1
+
+
+def log_sum_exp(logits: Floats) -> Floats:
+    """Over the last axis, which is kept."""
+    peak = logits.max(axis=-1, keepdims=True)
+    return np.asarray(peak + np.log(np.exp(logits - peak).sum(axis=-1, keepdims=True)))
+
+
+def softmax(logits: Floats) -> Floats:
+    return np.exp(logits - log_sum_exp(logits))
+
+
+def start(generated: Any, vectors: Any, labels: Any, tuning: Tuning) -> Any:
+    """The classifier before its steps: each generated row plus its examples, at unit length.
+
+    Takes NumPy arrays or tensors, shaped as in `Support`.
+    """
+    rows = tuning.description_weight * generated + labels.swapaxes(-1, -2) @ vectors
+    return rows / ((rows * rows).sum(-1)[..., None] + 1e-12) ** 0.5
+
+
+def tune(weights: Floats, vectors: Floats, labels: Floats, tuning: Tuning) -> Floats:
+    """Gradient descent on the support set's cross-entropy (equation 2).
+
+    Each relation's examples together weigh one, however many they are.
+    """
+    share = (labels / np.maximum(labels.sum(axis=-2, keepdims=True), 1)).sum(-1, keepdims=True)
+    for _ in range(tuning.steps):
+        error = softmax(tuning.scale * vectors @ weights.swapaxes(-1, -2)) - labels
+        weights = weights - tuning.rate * (share * error).swapaxes(-1, -2) @ vectors
+    return weights
+
+
+@dataclass(frozen=True)
+class Head:
+    """What a trained HDN needs beside its vectors."""
+
+    none: Floats
+    """[kinds, width]: learned unit vectors for the ways in which a pair is unrelated."""
+    tuning: Tuning
+
+    def logits(self, weights: Floats, vectors: Floats) -> Floats:
+        """[..., n_way + 1], none last."""
+        scaled = self.tuning.scale * vectors
+        none = log_sum_exp(scaled @ self.none.T)
+        return np.concatenate([scaled @ weights.swapaxes(-1, -2), none], axis=-1)
+
+    def adapt(self, support: Support) -> Scorer:
+        weights = start(support.descriptions, support.vectors, support.labels, self.tuning)
+        weights = tune(weights, support.vectors, support.labels, self.tuning)
+        return lambda queries: self.logits(weights, queries)

@@ -1,0 +1,1 @@
+"""PyTorch modules that turn text into vectors."""

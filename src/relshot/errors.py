@@ -1,0 +1,24 @@
+"""The one exception that means "the input is wrong", as opposed to a fault in relshot."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class RelshotError(ValueError):
+    """Bad input. The message is one line: the place, when known, then the cause."""
+
+    def __init__(self, cause: str, where: object = None) -> None:
+        self.cause = cause
+        self.where = str(where) if where else None
+        super().__init__(f"{self.where}: {cause}" if self.where else cause)
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Give a place, such as ``file:line``, to errors raised without one."""
+    try:
+        yield
+    except RelshotError as error:
+        if error.where or not where:
+            raise
+        raise RelshotError(error.cause, where) from None

@@ -1,0 +1,1 @@
+"""Seeded N-way K-shot episodes and the one evaluator."""

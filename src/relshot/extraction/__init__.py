@@ -1,0 +1,1 @@
+"""Fitting an extractor to examples, running it on documents, and scoring the result."""

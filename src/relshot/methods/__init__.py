@@ -1,0 +1,1 @@
+"""Trainable few-shot methods, one file or folder per paper."""

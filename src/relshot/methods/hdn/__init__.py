@@ -1,0 +1,1 @@
+"""HDN: hypernetwork-based decoupling (Zhang et al., EMNLP 2023)."""

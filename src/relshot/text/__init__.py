@@ -1,0 +1,1 @@
+"""Sentences, tokens, and the windows that an encoder reads."""

@@ -1,0 +1,1 @@
+"""The one trainer, with its configs, batches, checkpoints and export."""
