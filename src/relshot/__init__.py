@@ -1,0 +1,1 @@
+from relshot.documents import Document, Entity, Relation

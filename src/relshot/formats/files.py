@@ -1,22 +1,28 @@
 """Opening the files that every format reads."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 import msgspec
 
 from relshot.errors import RelshotError
-from relshot.storage import PathLike
+from relshot.storage import PathLike, atomic_file
 
 T = TypeVar("T")
 
 
+def _gzipped(path: PathLike) -> bool:
+    return Path(path).suffix.lower() == ".gz"
+
+
 def lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8 file, gunzipped if its name ends in ``.gz``."""
-    opener = gzip.open if Path(path).suffix.lower() == ".gz" else open
+    opener = gzip.open if _gzipped(path) else open
     number = 0
     try:
         with opener(path, "rb") as file:
@@ -26,6 +32,15 @@ def lines(path: PathLike) -> Iterator[tuple[int, str]]:
         raise RelshotError("is not UTF-8; save the file as UTF-8", f"{path}:{number}") from None
     except (OSError, EOFError, zlib.error) as error:
         raise RelshotError(getattr(error, "strerror", None) or str(error), path) from None
+
+
+@contextmanager
+def writer(path: PathLike) -> Iterator[TextIO]:
+    """A UTF-8 file that replaces ``path`` if the block ends well, gzipped if its name says so."""
+    with atomic_file(path) as draft, draft.open("wb") as raw:
+        packed = gzip.GzipFile("", "wb", fileobj=raw, mtime=0) if _gzipped(path) else raw
+        with io.TextIOWrapper(packed, encoding="utf-8", newline="\n") as file:
+            yield file
 
 
 def text(path: PathLike) -> str:

@@ -26,6 +26,8 @@ class Window(NamedTuple):
     """[pairs, 4]: head start, head end, tail start and tail end, as positions in ``ids``."""
     rows: Ints
     """[pairs]: which of the requested pairs these are."""
+    start: int
+    """Which token of the text comes first."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Tokens:
         for rows in np.split(order, np.flatnonzero(np.diff(starts[order])) + 1):
             if len(rows):
                 start = int(starts[rows[0]])
-                yield Window(self.wrapped(start), pairs[rows] - start + 1, rows)
+                yield Window(self.wrapped(start), pairs[rows] - start + 1, rows, start)
 
 
 class Tokenizer:
