@@ -22,3 +22,7 @@ def located(where: object) -> Iterator[None]:
         if error.where or not where:
             raise
         raise RelshotError(error.cause, where) from None
+
+
+class RelshotWarning(UserWarning):
+    """The result stands, but the input is probably not what was meant."""

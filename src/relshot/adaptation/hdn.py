@@ -15,10 +15,10 @@ from relshot.adaptation.interface import Floats, Scorer, Support
 class Tuning(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scale: Annotated[float, msgspec.Meta(gt=0)] = 16.0
     """Logits are this times the dot product with a unit vector."""
-    description_weight: Annotated[float, msgspec.Meta(gt=0)] = 1.0
+    description_weight: Annotated[float, msgspec.Meta(gt=0)] = 1.5
     """How many examples a description is worth."""
     steps: Annotated[int, msgspec.Meta(ge=0)] = 3
-    rate: Annotated[float, msgspec.Meta(ge=0)] = 0.1
+    rate: Annotated[float, msgspec.Meta(ge=0)] = 0.3
 
 
 def log_sum_exp(logits: Floats) -> Floats:

@@ -32,7 +32,8 @@ def _precision(name: str, device: torch.device) -> torch.dtype:
         chosen: torch.dtype = getattr(torch, name)
         return chosen
     if device.type != "cuda":
-        return torch.float32
+        native = torch.cpu.get_capabilities().get("avx512_bf16")  # emulating it is slower
+        return torch.bfloat16 if native else torch.float32
     return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float16
 
 

@@ -1,0 +1,11 @@
+# The model that ships in the package. No relation is held out, so the last step is exported.
+data:
+  corpora:
+    - {format: fewrel, files: [fewrel/train_wiki.json.gz]}
+    - {format: docred, files: [redocred/dev_revised.json.gz, redocred/test_revised.json.gz], weight: 3}
+  descriptions: fewrel/pid2name.json
+  # The 16 relations of val_wiki.
+  exclude: [P155, P177, P206, P2094, P25, P26, P361, P364, P40, P410, P412, P413, P463, P59, P641, P921]
+hdn:
+  encoder: {name: sentence-transformers/all-MiniLM-L6-v2, blank_rate: 0.15}
+steps: 900

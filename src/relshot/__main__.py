@@ -1,0 +1,3 @@
+from relshot.cli.main import main
+
+raise SystemExit(main())

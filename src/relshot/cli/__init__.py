@@ -1,0 +1,1 @@
+"""The ``relshot`` command."""
