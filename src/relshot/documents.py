@@ -35,7 +35,8 @@ class Entity:
 class Relation:
     """A labelled edge between two entities, named by id.
 
-    ``evidence`` is the span of text that the extractor read to decide it.
+    ``evidence`` is the span of text that the extractor read to decide it. A ``symmetric`` edge
+    holds both ways round, and is listed once.
     """
 
     head: Id
@@ -43,6 +44,7 @@ class Relation:
     label: str
     score: float | None = None
     evidence: Span | None = None
+    symmetric: bool = False
     extra: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
 
     @property

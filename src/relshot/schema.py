@@ -24,8 +24,8 @@ class RelationType(msgspec.Struct, frozen=True, omit_defaults=True):
             raise RelshotError("a relation needs a name")
         if self.name.strip().casefold() == NONE:
             raise RelshotError(f"{self.name!r} marks counter-examples, so it takes only examples")
-        if isinstance(self.head, str) or isinstance(self.tail, str):
-            raise RelshotError(f"the head and tail of {self.name!r} must be lists of types")
+        if not (isinstance(self.head, tuple) and isinstance(self.tail, tuple)):
+            raise RelshotError(f"the head and tail of {self.name!r} must be tuples of types")
         if self.threshold is not None:
             check_threshold(self.threshold)
 
@@ -60,11 +60,14 @@ class Schema:
                 raise RelshotError(f"relation {relation.name!r} is defined twice, differently")
             if found.get(relation.name, plain) == plain:
                 found[relation.name] = relation
-        shown = set()
+        edges = [edge for example in self.examples for _, edge, _ in example.edges()]
+        shown = {edge.label for edge in edges}
+        found = {name: RelationType(name) for name in shown} | found
+        for name in {edge.label for edge in edges if edge.symmetric}:
+            found[name] = msgspec.structs.replace(found[name], symmetric=True)
         for example in self.examples:
             for head, edge, tail in example.edges():
-                relation = found.setdefault(edge.label, RelationType(edge.label))
-                shown.add(edge.label)
+                relation = found[edge.label]
                 if not relation.allows(head.type, tail.type):
                     raise RelshotError(
                         f"the schema wants {relation.name!r} from {_any_of(relation.head)} to "

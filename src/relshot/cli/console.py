@@ -22,7 +22,7 @@ from rich.text import Text
 from relshot.progress import Progress
 
 _SECONDS_BETWEEN_LINES = 30
-_CONTROLS = {code: " " for code in [*range(0x20), *range(0x7F, 0xA0)]}
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 
 def plain(text: str) -> str:

@@ -42,10 +42,13 @@ class Score(Counts):
     """Predicted relations on pairs that the gold leaves unlabelled. They count neither way."""
 
 
-def score(
-    gold: Iterable[Document], predicted: Iterable[Document], symmetric: Collection[str] = ()
-) -> Score:
-    """Documents are matched by id and text. Labels in ``symmetric`` match either way round."""
+def score(gold: Iterable[Document], predicted: Iterable[Document]) -> Score:
+    """Documents are matched by id and text.
+
+    A label that either side marks as symmetric matches either way round.
+    """
+    gold, predicted = list(gold), list(predicted)
+    symmetric = {r.label for d in gold + predicted for r in d.relations or () if r.symmetric}
     truths: dict[tuple[str, str], list[Document]] = {}
     for document in gold:
         truths.setdefault(_key(document), []).append(document)

@@ -29,6 +29,7 @@ class _Relation(msgspec.Struct):
     label: str
     score: float | None = None
     evidence: Span | None = None
+    symmetric: bool = False
 
 
 class _Document(msgspec.Struct, kw_only=True):
@@ -93,4 +94,5 @@ def _fields(known: msgspec.Struct, record: Record) -> Record:
 
 def _record(item: Entity | Relation, shape: type[msgspec.Struct]) -> Record:
     known = {name: getattr(item, name) for name in shape.__struct_fields__}
-    return {k: v for k, v in known.items() if v is not None} | _others(item.extra, shape)
+    given = {name: value for name, value in known.items() if not (value is None or value is False)}
+    return given | _others(item.extra, shape)

@@ -18,7 +18,6 @@ MAX_VALUES = 1_000_000
 """With aliases expanded, which a small file can otherwise multiply without end."""
 
 
-
 class YamlFile:
     """A parsed file. Scalars stay text until a type asks for more, so ``NO`` can be a label."""
 

@@ -1,13 +1,13 @@
 """The schema that people type: relations, their descriptions, and sentences marked inline.
 
-    relations:
-      acquired:
-        description: the head company bought the tail company
-        examples:
-          - "[Kestrel](head) bought [Oakmere](tail)."
-      none:
-        examples:
-          - "[Kestrel](head) sued [Oakmere](tail)."
+relations:
+  acquired:
+    description: the head company bought the tail company
+    examples:
+      - "[Kestrel](head) bought [Oakmere](tail)."
+  none:
+    examples:
+      - "[Kestrel](head) sued [Oakmere](tail)."
 """
 
 import re

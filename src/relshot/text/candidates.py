@@ -30,6 +30,8 @@ class Scene:
     heads: Ints
     tails: Ints
     """[pairs] each: indices into the document's entities."""
+    forward: NDArray[np.bool_]
+    """[pairs]: the head comes first in the text."""
     sentences_apart: int
     entities: Ints
     """[n]: the indices of all entities that lie in the window."""
@@ -63,15 +65,19 @@ class Candidates:
                 unseen -= total
                 if total:
                     low, high = numbers.searchsorted([first, occupied[j] + 1])
-                    yield from self._read(int(first), int(occupied[j]), order[low:high], total, keep)
+                    yield from self._read(
+                        int(first), int(occupied[j]), order[low:high], total, keep
+                    )
         self.skipped += Counter({OTHER_SENTENCES: unseen})
 
-    def _read(self, first: int, last: int, members: Ints, total: int, keep: Keep) -> Iterator[Scene]:
+    def _read(
+        self, first: int, last: int, members: Ints, total: int, keep: Keep
+    ) -> Iterator[Scene]:
         """The ``total`` pairs with one entity in sentence ``first`` and the other in ``last``."""
         start, end = self._sentences[first][0], self._sentences[last][1]
         tokens = self._tokenizer(self._text[start:end])
         spans = tokens.locate(self._spans[members] - start)
-        by_start = np.lexsort((spans[:, 1], spans[:, 0]))
+        by_start = np.lexsort(self._spans[members].T[::-1])
         by_start = by_start[spans[by_start, 0] < spans[by_start, 1]]
         members, spans = members[by_start], spans[by_start]
         sentence = self.sentence[members]
@@ -102,6 +108,7 @@ class Candidates:
                 (start + int(tokens.offsets[low, 0]), start + int(tokens.offsets[high - 1, 1])),
                 members[a[window.rows]],
                 members[b[window.rows]],
+                a[window.rows] < b[window.rows],
                 last - first,
                 members[inside],
                 spans[inside] - low + 1,

@@ -18,7 +18,7 @@ def decoy_pairs(text: str, head: Span, tail: Span) -> list[tuple[Span, Span]]:
     for match in _NAME.finditer(text):
         name = match.span()
         opening_word = name[0] == 0 and " " not in match.group()  # capitalised, but maybe no name
-        if opening_word or _overlap(name, head) or _overlap(name, tail):
+        if opening_word or overlap(name, head) or overlap(name, tail):
             continue
         if not _listed(text, name, tail):
             pairs.append((head, name))
@@ -27,7 +27,7 @@ def decoy_pairs(text: str, head: Span, tail: Span) -> list[tuple[Span, Span]]:
     return pairs
 
 
-def _overlap(a: Span, b: Span) -> bool:
+def overlap(a: Span, b: Span) -> bool:
     return a[0] < b[1] and b[0] < a[1]
 
 
