@@ -23,7 +23,7 @@ _BALANCE = 0.6
 """A relation's pairs each weigh (unrelated pairs / its pairs) to this power."""
 _BIAS = 3.0
 _LEAST_TRUST = 0.2
-_GUESS_TRUST = 0.5
+_GUESS_TRUST = 0.3
 _BARRED = -1e4
 
 
@@ -86,7 +86,8 @@ def fit(head: Head, described: Floats, examples: Examples | None, typed: bool) -
         ),
         trust=least + (1 - least) / (1 + labels.sum(axis=0)) ** 2,
         answers=np.vstack([alone, np.unique(labels[labels.sum(axis=1) > 1], axis=0)]),
-        centre=features.dense(typed).mean(axis=0),
+        # Less than the mean, which would leave nothing of a lone example.
+        centre=features.dense(typed).sum(axis=0) / (len(features) + 5),
         keys=np.unique(features.keyed(typed)[1]),
     )
     return replace(classifier, weights=_solve(classifier, head, examples))

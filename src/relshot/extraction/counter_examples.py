@@ -9,8 +9,7 @@ from relshot.documents import NONE, Document, Entity, Relation, Span
 from relshot.text.decoys import decoy_pairs, overlap
 
 _DECOYS = 8
-_DECOY_WEIGHT = 0.2
-_FRAME_WEIGHT = 1.0
+_DECOY_WEIGHT = 0.3
 _FRAMES_EACH = 3
 _FRAMES = (
     "{a} and {b} were both mentioned in the report.",
@@ -39,7 +38,7 @@ def make(example: Document) -> Iterator[tuple[Document, float]]:
     entities = {entity.span: entity for entity in example.entities}
     for head, tail in edges:
         for framed in _in_frames(example, entities[head], entities[tail]):
-            yield framed, _FRAME_WEIGHT
+            yield framed, 1.0
 
 
 def _decoys(example: Document, head: Span, tail: Span) -> list[tuple[Span, Span]]:

@@ -12,7 +12,7 @@ from relshot.text.passages import Passage, description_text, pair_spans
 
 _ROLE = re.compile(r"\b(?:the )?(head|tail)\b", re.IGNORECASE)
 _NAMES = {"head": "Alden", "tail": "Brenner"}
-_FORWARD, _BACKWARD = 1.0, 0.5
+_FORWARD, _BACKWARD = 2.0, 0.75
 
 
 def describe(model: Model, relations: Sequence[RelationType]) -> Floats:

@@ -1,6 +1,7 @@
 """Where a text's sentences are."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import sentencex
@@ -16,7 +17,7 @@ def sentence_spans(text: str, entities: Iterable[Span] = ()) -> list[Span]:
     found = sentencex.get_sentence_boundaries("en", text)
     cuts = sorted({0, len(text), *(s["end_index"] for s in found if not inside[s["end_index"]])})
     spans = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         piece = text[start:end]
         if piece.strip():
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
