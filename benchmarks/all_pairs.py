@@ -14,7 +14,7 @@ import machine
 import no_network
 
 from relshot import Document, Extractor, RelationType, RelshotWarning, read, score
-from relshot.runtime.model import load_model
+from relshot.runtime.loading import load_model
 from relshot.text.passages import label_words
 
 

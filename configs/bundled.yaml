@@ -6,6 +6,7 @@ data:
   descriptions: fewrel/pid2name.json
   # The 16 relations of val_wiki.
   exclude: [P155, P177, P206, P2094, P25, P26, P361, P364, P40, P410, P412, P413, P463, P59, P641, P921]
-hdn:
+method:
+  name: one-pass
   encoder: {name: sentence-transformers/all-MiniLM-L6-v2, blank_rate: 0.15}
 steps: 900

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import toy
 from helpers import EXAMPLES
 from hypothesis import settings
 
@@ -25,6 +26,11 @@ def extractor(schema):
 @pytest.fixture(scope="session")
 def news():
     return list(read(EXAMPLES / "news.jsonl"))
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    return toy.write_data(tmp_path_factory.mktemp("data"))
 
 
 @pytest.fixture

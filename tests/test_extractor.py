@@ -17,7 +17,7 @@ from relshot import (
     Schema,
     Summary,
 )
-from relshot.runtime.model import Model
+from relshot.runtime.onnx_model import OnnxModel
 
 
 def scored(result):
@@ -98,8 +98,8 @@ def test_extraction_is_lazy_and_in_order(extractor, news):
 
 
 def test_a_sentence_is_encoded_once(extractor, monkeypatch):
-    windows, read = [], Model.read
-    monkeypatch.setattr(Model, "read", lambda self, w: windows.append(w) or read(self, w))
+    windows, read = [], OnnxModel.read
+    monkeypatch.setattr(OnnxModel, "read", lambda self, w: windows.append(w) or read(self, w))
     result = one(extractor, doc(", ".join(f"[Firm {n}]" for n in range(30)) + " merged."))
     assert (len(windows), scored(result)) == (1, 30 * 29)
 
@@ -219,6 +219,9 @@ def test_an_example_that_cannot_be_read_is_reported(schema):
 
 def test_contradictory_examples_name_both_places():
     text = "[Kestrel] bought [Oakmere]."
-    examples = [doc(text, (0, "acquired", 1), source="a:1"), doc(text, (0, "None", 1), source="b:2")]
+    examples = [
+        doc(text, (0, "acquired", 1), source="a:1"),
+        doc(text, (0, "None", 1), source="b:2"),
+    ]
     with pytest.raises(RelshotError, match=r"b:2: .*'acquired' at a:1"):
         Extractor.fit(examples)

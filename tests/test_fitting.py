@@ -11,7 +11,7 @@ from relshot.extraction import counter_examples, examples, threshold
 from relshot.extraction.features import NO_TYPE, read_scene, type_code, type_codes
 from relshot.extraction.labels import Labels
 from relshot.progress import silent
-from relshot.runtime.model import load_model
+from relshot.runtime.loading import load_model
 from relshot.text.candidates import Candidates
 
 FOUR = "[Kestrel|ORG] bought [Oakmere|ORG] from [Ana|PER] and [Tessel|ORG]."

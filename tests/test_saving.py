@@ -6,7 +6,7 @@ from helpers import ROOT, doc, one
 
 from relshot import Extractor, RelationType, RelshotError, RelshotWarning
 from relshot.extraction import saving
-from relshot.runtime.model import BUNDLED
+from relshot.runtime.loading import BUNDLED
 
 
 @pytest.fixture

@@ -7,13 +7,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relshot import Document, Entity
-from relshot.runtime.model import load_model
+from relshot.runtime.loading import load_model
 from relshot.text.candidates import Candidates
 from relshot.text.passages import label_words
 from relshot.text.sentences import sentence_spans
 from relshot.text.windows import Tokenizer
 
-PIECES = ["Kestrel", "bought", "İz", "é", "e\u0301", "🚀", "東京", ". ", "! ", " ", " ", "\n\n", "\r\n"]
+PIECES = [
+    "Kestrel",
+    "bought",
+    "İz",
+    "é",
+    "e\u0301",
+    "🚀",
+    "東京",
+    ". ",
+    "! ",
+    " ",
+    " ",
+    "\n\n",
+    "\r\n",
+]
 PIECES += ["\u200b", "\u00a0", "[SEP]", "Dr. ", "\0", "-", '"']
 
 

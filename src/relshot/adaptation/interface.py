@@ -27,6 +27,9 @@ Scorer = Callable[[Floats], Floats]
 
 
 class Method(Protocol):
+    describes: bool
+    """Whether it reads descriptions, and so can do without examples."""
+
     def encode(self, passages: Sequence[Passage]) -> Floats:
         """One row per pair, in order. A row does not depend on the other passages."""
 

@@ -6,6 +6,8 @@ from typing import NoReturn
 
 from relshot._version import __version__
 
+_DEVICES = ["auto", "cpu", "cuda"]
+
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -22,8 +24,12 @@ def parser() -> ArgumentParser:
         ("score", "score:score", "compare predictions with gold relations", _score),
         ("train", "train:train", "meta-train a model from a config", _train),
         ("evaluate", "evaluate:evaluate", "measure N-way K-shot accuracy", _evaluate),
+        ("leaderboard", "evaluate:leaderboard", "answer FewRel leaderboard episodes", _leaderboard),
+        ("download", "evaluate:download", "fetch and check FewRel", _download),
+        ("reproduce", "train:reproduce", "train and test the papers' experiments", _reproduce),
+        ("report", "report:report", "turn stored results into tables and plots", _report),
     ]:
-        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=run)
         options(command)
     return root
@@ -85,17 +91,59 @@ def _train(command: ArgumentParser) -> None:
     add = command.add_argument
     add("config", type=Path, metavar="CONFIG", help="a YAML training config")
     add("-o", "--output", type=Path, metavar="DIR", required=True, help="a run in it is resumed")
-    add("--data", type=Path, default=Path("data"), metavar="DIR", help="corpora; default: data")
-    add("--device", choices=["auto", "cpu", "cuda"], default="auto")
+    _training(command)
+
+
+def _reproduce(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("configs", nargs="+", type=Path, metavar="CONFIG", help="configs with an `experiment`")
+    add("-o", "--output", type=Path, default="results", metavar="DIR", help="default: results")
+    add("--runs", type=Path, default="runs", metavar="DIR", help="for the models; default: runs")
+    _training(command)
+
+
+def _training(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--short", action="store_true", help="use the config's short schedule")
+    add("--data", type=Path, default="data", metavar="DIR", help="the corpora; default: data")
+    add("--device", choices=_DEVICES, default="auto")
 
 
 def _evaluate(command: ArgumentParser) -> None:
     add = command.add_argument
     add("data", type=Path, metavar="DATA", help="FewRel JSON or JSONL documents, gzipped or not")
-    add("--model", type=Path, metavar="DIR", help="a trained model; default: the bundled one")
     add("--ways", type=int, default=5, metavar="N", help="relations per episode; default: 5")
     add("--shots", type=int, default=1, metavar="K", help="examples of each; default: 1")
     add("--episodes", type=int, default=10_000, metavar="N", help="default: 10000")
+    add("--none-rate", type=float, default=0, metavar="P", help="queries of other relations, 0-1")
     add("--seed", type=int, default=0, metavar="N", help="fixes the episodes; default: 0")
-    add("--descriptions", type=Path, metavar="FILE", help="default: pid2name.json beside DATA")
     add("--json", action="store_true", help="print JSON")
+    _model(command)
+
+
+def _leaderboard(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("input", type=Path, metavar="INPUT", help="the leaderboard's episodes, gzipped or not")
+    add("-o", "--output", type=Path, metavar="OUT", required=True, help="a JSON list of classes")
+    add("--none", action="store_true", help="answer -1 for none of the above")
+    _model(command)
+
+
+def _model(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--model", type=Path, metavar="DIR", help="a trained model; default: the bundled one")
+    add("--variant", metavar="NAME", help="of an ensemble, such as cosine+vote or gru+tuned")
+    add("--descriptions", type=Path, metavar="FILE", help="default: pid2name.json beside the data")
+    add("--device", choices=_DEVICES, default="auto", help="for models that PyTorch runs")
+
+
+def _download(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--data", type=Path, default="data", metavar="DIR", help="gets fewrel/; default: data")
+    add("--url", metavar="URL", help="a mirror of the FewRel repository's data folder")
+
+
+def _report(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("results", type=Path, metavar="RESULTS", help="the folder that `reproduce` wrote")
+    add("-o", "--output", type=Path, metavar="DIR", required=True, help="gets README.md and plots")

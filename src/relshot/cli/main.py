@@ -10,7 +10,8 @@ from relshot.cli.arguments import parser
 from relshot.cli.console import say
 from relshot.errors import RelshotError, RelshotWarning
 
-_EXTRAS = {"torch": "train", "transformers": "train", "onnx": "train", "onnxscript": "train"}
+_EXTRAS = dict.fromkeys(["accelerate", "onnx", "onnxscript", "torch", "transformers"], "train")
+_EXTRAS["matplotlib"] = "plots"
 
 
 def main(argv: Sequence[str] | None = None) -> int:

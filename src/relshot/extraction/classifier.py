@@ -1,7 +1,7 @@
-"""A task's classifier: HDN generates it from the descriptions, and the examples tune it.
+"""A task's classifier: the model generates it, and the examples tune it.
 
-A relation's logit, measured from none, is HDN's plus a linear term over all of a pair's features.
-That term starts at zero and is penalised, so a relation is its description until examples say
+A relation's logit, measured from none, is the model's own plus a linear term over all of a pair's
+features. That term starts at zero and is penalised, so the model decides until examples say
 otherwise. The loss is convex, and nothing is random.
 """
 
@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from scipy import optimize, sparse
 
-from relshot.adaptation.hdn import Head, log_sum_exp, softmax, start, tune
-from relshot.adaptation.interface import Floats
+from relshot.adaptation.interface import Floats, Method, Scorer, Support
+from relshot.adaptation.one_pass import log_sum_exp, softmax
 from relshot.extraction.examples import Bools, Examples
 from relshot.extraction.features import Features
+from relshot.text.passages import Passage
 from relshot.text.windows import Ints
 
 _FREEDOM = 3.0
@@ -24,16 +25,19 @@ _BALANCE = 0.6
 _BIAS = 3.0
 _LEAST_TRUST = 0.2
 _GUESS_TRUST = 0.3
+_SUREST = 20.0
 _BARRED = -1e4
 
 
 @dataclass(frozen=True)
 class Classifier:
     typed: bool
-    generated: Floats
-    """[relations, width]: HDN's classifier, after its steps on the examples."""
+    vectors: Floats
+    shares: Floats
+    described: Floats
+    """With the two above, the fields of the `Support` from which the model makes its logits."""
     trust: Floats
-    """[relations]: the weight of HDN's logit, which falls as a relation's examples grow."""
+    """[relations]: the weight of the model's logit, which falls as a relation's examples grow."""
     answers: Floats
     """[answers, relations]: none, each relation alone, and each set seen on one pair."""
     centre: Floats
@@ -41,18 +45,21 @@ class Classifier:
     weights: Floats
     """[dense features + 1 + keys, relations], or no rows if nothing was tuned."""
 
-    def scores(self, head: Head, features: Features, allowed: Bools | None = None) -> Floats:
+    def scorer(self, model: Method) -> Scorer:
+        return model.adapt(Support(self.vectors[None], self.shares[None], self.described[None]))
+
+    def scores(self, scorer: Scorer, features: Features, allowed: Bools | None = None) -> Floats:
         """[pairs, relations]: the probability of the answers that hold each relation."""
-        logits = self._prior(head, features)
+        logits = self._prior(scorer, features)
         if len(self.weights):
             logits = logits + _product(*self._design(features), self.weights)
         if allowed is not None:
             logits = np.where(allowed, logits, _BARRED)
         return softmax(logits @ self.answers.T) @ self.answers
 
-    def _prior(self, head: Head, features: Features) -> Floats:
-        logits = head.logits(self.generated, features.vectors)
-        return self.trust * (logits[:, :-1] - logits[:, -1:])
+    def _prior(self, scorer: Scorer, features: Features) -> Floats:
+        logits = scorer(features.vectors[None])[0]
+        return self.trust * (logits[:, :-1] - logits[:, -1:]).clip(-_SUREST, _SUREST)
 
     def _design(self, features: Features) -> tuple[Floats, sparse.csr_array]:
         dense = features.dense(self.typed) - self.centre
@@ -66,42 +73,47 @@ class Classifier:
         )
 
 
-def fit(head: Head, described: Floats, examples: Examples | None, typed: bool) -> Classifier:
-    """``described`` holds the generator's row for each relation."""
-    n = len(described)
-    alone = np.eye(n + 1, n, -1, dtype=np.float32)
-    empty = np.zeros(0, np.float32), np.zeros(0, np.int64), np.zeros((0, n), np.float32)
-    classifier = Classifier(typed, described, np.ones(n, np.float32), alone, *empty)
-    if examples is None:
-        return classifier
+def fit(model: Method, described: Floats, examples: Examples, typed: bool) -> Classifier:
+    """``described`` is what the model makes of each relation's description."""
     features, labels = examples.features, examples.labels.astype(np.float32)
+    n = len(described)
     related = examples.labels.any(axis=1)
-    vectors, shares = features.vectors[related], labels[related]
-    shares = shares / shares.sum(axis=1, keepdims=True)
     least = _GUESS_TRUST if examples.guessed else _LEAST_TRUST
-    classifier = replace(
-        classifier,
-        generated=tune(
-            start(described, vectors, shares, head.tuning), vectors, shares, head.tuning
-        ),
-        trust=least + (1 - least) / (1 + labels.sum(axis=0)) ** 2,
-        answers=np.vstack([alone, np.unique(labels[labels.sum(axis=1) > 1], axis=0)]),
+    sets = np.unique(labels[labels.sum(axis=1) > 1], axis=0)
+    classifier = Classifier(
+        typed,
+        features.vectors[related],
+        labels[related] / labels[related].sum(axis=1, keepdims=True),
+        described,
+        least + (1 - least) / (1 + labels.sum(axis=0)) ** 2,
+        np.vstack([np.eye(n + 1, n, -1, dtype=np.float32), sets]),
         # Less than the mean, which would leave nothing of a lone example.
-        centre=features.dense(typed).sum(axis=0) / (len(features) + 5),
-        keys=np.unique(features.keyed(typed)[1]),
+        features.dense(typed).sum(axis=0) / (len(features) + 5),
+        np.unique(features.keyed(typed)[1]),
+        np.zeros((0, n), np.float32),
     )
-    return replace(classifier, weights=_solve(classifier, head, examples))
+    return replace(classifier, weights=_solve(classifier, classifier.scorer(model), examples))
+
+
+def untuned(model: Method, described: Floats) -> Classifier:
+    """From descriptions alone."""
+    n, nothing = len(described), np.zeros(0, np.float32)
+    no_rows = np.zeros((0, n), np.float32)
+    answers = np.eye(n + 1, n, -1, dtype=np.float32)
+    trust, keys = np.ones(n, np.float32), np.zeros(0, np.int64)
+    vectors = model.encode([Passage("a b", [(0, 1, 2, 3)])])[:0]  # none, but of the right width
+    return Classifier(False, vectors, no_rows, described, trust, answers, nothing, keys, no_rows)
 
 
 def _product(dense: Floats, keyed: sparse.csr_array, weights: Floats) -> Floats:
     return np.asarray(dense @ weights[: dense.shape[1]] + keyed @ weights[dense.shape[1] :])
 
 
-def _solve(classifier: Classifier, head: Head, examples: Examples) -> Floats:
+def _solve(classifier: Classifier, scorer: Scorer, examples: Examples) -> Floats:
     """Minimise the weighted cross-entropy of the answers, plus the penalty."""
     features, labels, answers = examples.features, examples.labels, classifier.answers
     dense, keyed = classifier._design(features)
-    prior, transposed = classifier._prior(head, features), keyed.T.tocsr()
+    prior, transposed = classifier._prior(scorer, features), keyed.T.tocsr()
     right = (labels @ (2 * answers.T - 1) - answers.sum(axis=1) / 2).argmax(axis=1)
     counts, unrelated = labels.sum(axis=0), max(1, (right == 0).sum())
     rarity = (labels * (unrelated / np.maximum(counts, 1)) ** _BALANCE).max(axis=1)

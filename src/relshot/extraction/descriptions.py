@@ -7,6 +7,7 @@ import numpy as np
 
 from relshot.adaptation.interface import Floats
 from relshot.runtime.model import Model
+from relshot.runtime.onnx_model import OnnxModel
 from relshot.schema import RelationType
 from relshot.text.passages import Passage, description_text, pair_spans
 
@@ -16,12 +17,14 @@ _FORWARD, _BACKWARD = 2.0, 0.75
 
 
 def describe(model: Model, relations: Sequence[RelationType]) -> Floats:
-    """[relations, width], at unit length.
+    """One row for each relation.
 
-    The generator knows what a description is about, but often not which way round it goes. So one
-    that names its head and its tail is also read as a sentence, with names in their places.
+    The one-pass generator knows what a description is about, but often not which way round it
+    goes. So one that names its head and its tail is also read as a sentence, with names there.
     """
     rows = model.describe([description_text(r.name, r.description) for r in relations])
+    if not isinstance(model, OnnxModel):
+        return rows
     for row, relation in zip(rows, relations, strict=True):
         if passage := _as_sentence(relation.description or "", model):
             forward, backward = model.encode([passage])

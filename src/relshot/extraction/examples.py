@@ -54,6 +54,7 @@ class Examples:
         relation; an unrelated pair, from any related one. A missing type then says nothing.
         """
         types, vectors = self.features.types.copy(), self.features.vectors
+        vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
         whole = (types != NO_TYPE).all(axis=1)
         donors = np.flatnonzero(whole & self.labels.any(axis=1))
         if not len(donors) or (self.labels.any(axis=0) != self.labels[donors].any(axis=0)).any():
@@ -163,7 +164,7 @@ def _check_read(reader: _Reader, relations: Sequence[RelationType]) -> None:
         return
     causes = "its entities are too far apart, have the same span, or hold no readable character"
     shown = {label for pair in reader.seen for label in labels.held.get(pair, ())}
-    lost = {relation.name for relation in relations if not relation.description} - shown
+    lost = {r.name for r in relations if not (r.description and reader.model.describes)} - shown
     for pair, where in unread.items():
         for label in sorted(lost & labels.held.get(pair, set())):
             raise RelshotError(f"no example of {label!r} can be read: {causes}", where)

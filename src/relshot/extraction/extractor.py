@@ -9,7 +9,8 @@ from relshot.extraction import saving, task
 from relshot.extraction.checks import TypeCheck
 from relshot.extraction.saving import Options
 from relshot.progress import Progress, silent
-from relshot.runtime.model import Model, load_model
+from relshot.runtime.loading import load_model
+from relshot.runtime.model import Model
 from relshot.schema import RelationType, Schema, check_threshold
 from relshot.storage import PathLike
 

@@ -65,7 +65,10 @@ class Features:
         """The vector comes first."""
         same = self.types[:, :1] == self.types[:, 1:]
         of_types = [_LAYOUT * self.rivals, same] if typed else []
-        return np.hstack([_VECTOR * self.vectors, self.measures, *of_types], dtype=np.float32)
+        lengths = np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(min=1e-9)
+        return np.hstack(
+            [_VECTOR * self.vectors / lengths, self.measures, *of_types], dtype=np.float32
+        )
 
     def keyed(self, typed: bool) -> tuple[Ints, Ints, Floats]:
         """The sparse features, as rows, keys and values."""

@@ -15,7 +15,8 @@ from relshot.documents import Document
 from relshot.errors import RelshotError
 from relshot.extraction.classifier import Classifier
 from relshot.extraction.task import Rules, Task
-from relshot.runtime.model import BUNDLED, FILES, Model, load_model
+from relshot.runtime.loading import BUNDLED, load_model
+from relshot.runtime.model import MANIFEST, Model
 from relshot.storage import PathLike, atomic_folder, dump_manifest, read_manifest
 
 VERSION = 1
@@ -73,13 +74,13 @@ def save(path: PathLike, task: Task, examples: list[Document], options: Options)
         if fitted
         for field in fields(fitted)
     }
-    bundled = task.model.folder == BUNDLED.resolve()
+    bundled = task.model.folder == BUNDLED
     with atomic_folder(path) as folder:
         formats.write(examples, folder / _EXAMPLES)
         (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
         if not bundled:
             (folder / _MODEL).mkdir()
-            for name in (*FILES, "model.json"):
+            for name in (*task.model.manifest.sha256, MANIFEST):
                 shutil.copyfile(task.model.folder / name, folder / _MODEL / name)
         fingerprint = _fingerprint(folder, task.model, task.rules)
         manifest = _Manifest(task.rules, options, bundled, fingerprint)

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import msgspec
 import numpy as np
 
-from relshot.adaptation.interface import Floats
+from relshot.adaptation.interface import Floats, Scorer
 from relshot.documents import Document, Relation
+from relshot.errors import RelshotError
 from relshot.extraction import classifier, examples, threshold
 from relshot.extraction.classifier import Classifier
 from relshot.extraction.descriptions import describe
@@ -43,6 +45,11 @@ class Task:
     untyped: Classifier
     typed: Classifier | None
     """Decides the pairs that have types, unless neither type occurs in the examples."""
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        """The two classifiers have the same support set."""
+        return self.untyped.scorer(self.model)
 
     def apply(self, document: Document, lowest: float | None, gap: int | None) -> Document:
         """The document with the relations found in it. Those that it came with are not read."""
@@ -102,7 +109,7 @@ class Task:
                 if fitted and chosen.any():
                     rows = done + np.flatnonzero(chosen)
                     part = features if chosen.all() else features.take(chosen)
-                    scores[rows] = fitted.scores(self.model.head, part, allowed[rows])
+                    scores[rows] = fitted.scores(self._scorer, part, allowed[rows])
             done += len(features)
         return scores
 
@@ -141,17 +148,25 @@ def fit(
 ) -> Task:
     """A threshold or a sentence gap that is not given is chosen from the examples."""
     labels = Labels(documents, relations)
+    unshown = {r.name for r in relations} - {name for held in labels.held.values() for name in held}
+    if unshown and not model.describes:
+        raise RelshotError(
+            f"this model reads no descriptions, so {min(unshown)!r} needs an example"
+        )
     gap = examples.sentence_gap(documents, model) if gap is None else gap
     plain = examples.encode(documents, relations, labels, model, gap, progress)
     with_types = plain and plain.typed()
     described = describe(model, relations)
     progress("Fitting", 0, 3)
-    untyped = classifier.fit(model.head, described, plain, typed=False)
+    if plain:
+        untyped = classifier.fit(model, described, plain, typed=False)
+    else:
+        untyped = classifier.untuned(model, described)
     progress("Fitting", 1, 3)
-    typed = classifier.fit(model.head, described, with_types, typed=True) if with_types else None
+    typed = classifier.fit(model, described, with_types, typed=True) if with_types else None
     progress("Fitting", 2, 3)
     if lowest is None:
-        lowest = threshold.choose(model.head, described, with_types or plain, bool(with_types))
+        lowest = threshold.choose(model, described, with_types or plain, bool(with_types))
     progress("Fitting", 3, 3)
     types = {e.type for d in documents if d.relations is not None for e in d.entities if e.type}
     rules = Rules(relations, lowest, gap, sorted(labels.mutual()), sorted(types) if typed else [])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from relshot.adaptation.hdn import Head
-from relshot.adaptation.interface import Floats
+from relshot.adaptation.interface import Floats, Method
 from relshot.extraction import classifier
 from relshot.extraction.examples import Examples
 
-_UNTESTED = 0.5
+_DESCRIBED = 0.5
+_GUESSED = 0.4
 """For examples that show few unrelated pairs, and so cannot tell how often a score is wrong."""
 _USUAL = 0.3
 _FOLDS = 3
@@ -15,18 +15,20 @@ _PULL = 100.0
 """The usual threshold counts for as much as this many related pairs."""
 
 
-def choose(head: Head, described: Floats, examples: Examples | None, typed: bool) -> float:
+def choose(model: Method, described: Floats, examples: Examples | None, typed: bool) -> float:
     """Each text is scored by a classifier that did not see it."""
-    if examples is None or examples.guessed or not examples.labels.any():
-        return _UNTESTED
+    if examples is None or not examples.labels.any():
+        return _DESCRIBED
+    if examples.guessed:
+        return _GUESSED
     folds = examples.groups % _FOLDS
     if len(np.unique(folds)) < _FOLDS:
         return _USUAL
     scores = np.zeros(examples.labels.shape)
     for fold in range(_FOLDS):
         held = folds == fold
-        fitted = classifier.fit(head, described, examples.take(~held), typed)
-        scores[held] = fitted.scores(head, examples.features.take(held))
+        fitted = classifier.fit(model, described, examples.take(~held), typed)
+        scores[held] = fitted.scores(fitted.scorer(model), examples.features.take(held))
     related = examples.labels.sum()
     share = related / (related + _PULL)
     return round(float(share * best_threshold(scores, examples.labels) + (1 - share) * _USUAL), 2)

@@ -20,6 +20,12 @@ def _gzipped(path: PathLike) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
+def gzipped_or_not(path: Path) -> Path:
+    """The path, or its twin with or without ``.gz`` if only that one exists."""
+    twin = path.with_suffix("") if _gzipped(path) else path.with_name(f"{path.name}.gz")
+    return twin if twin.exists() and not path.exists() else path
+
+
 def lines(path: PathLike) -> Iterator[tuple[int, str]]:
     """The numbered lines of a UTF-8 file, gunzipped if its name ends in ``.gz``."""
     opener = gzip.open if _gzipped(path) else open

@@ -37,6 +37,9 @@ class YamlFile:
         except RecursionError:
             raise RelshotError("is nested too deeply", path) from None
 
+    def has(self, *keys: Key) -> bool:
+        return keys in self._lines
+
     def where(self, *keys: Key) -> str:
         """``file:line`` of the value at these keys, or of the nearest one that holds it."""
         while keys and keys not in self._lines:
@@ -51,7 +54,7 @@ class YamlFile:
         try:
             return msgspec.convert({} if value is None else value, type, strict=False)
         except msgspec.ValidationError as error:
-            raise RelshotError(str(error), self.where(*keys, *_keys_of(str(error)))) from None
+            raise RelshotError(str(error), self.where(*keys, *keys_of(str(error)))) from None
 
     def _plain(self, node: yaml.Node, keys: tuple[Key, ...], line: int) -> Any:
         self._lines[keys] = line
@@ -72,7 +75,7 @@ class YamlFile:
         return fields
 
 
-def _keys_of(message: str) -> Sequence[Key]:
+def keys_of(message: str) -> Sequence[Key]:
     """The keys that a msgspec message names, as in "unknown field `c` - at `$.a[0].b`"."""
     path = message.partition(" - at `$")[2]
     keys: list[Key] = [name or int(i) for name, i in re.findall(r"\.(\w+)|\[(\d+)\]", path)]

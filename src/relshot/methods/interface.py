@@ -1,41 +1,72 @@
-"""The interface between a method and the trainer: an objective yields its losses in order."""
+"""What a method gives the trainer: a network, and an objective that yields its losses in order."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
-from relshot.adaptation.interface import Method
+from relshot.adaptation.interface import Floats, Scorer, Support
+from relshot.encoders.interface import PairEncoder
+from relshot.errors import RelshotError
+from relshot.methods.batches import Batch
 from relshot.text.passages import Passage
 
+B = TypeVar("B", bound=Batch)
+Classify = Callable[[Tensor], Tensor]
+"""Maps queries [episodes, queries, width] to logits [episodes, queries, n_way]."""
 
-@dataclass(frozen=True)
-class Batch:
-    """Episodes that share their relations and sentences, so that each is encoded once.
 
-    "Pairs" are those of all the passages, in order.
-    """
+def to_numpy(tensor: Tensor) -> Floats:
+    return np.asarray(tensor.detach().float().cpu().numpy())
 
-    passages: list[Passage]
-    descriptions: list[str]
-    positive: Tensor
-    """[pairs, n_way]: the pair holds the relation."""
-    known: Tensor
-    """[pairs, n_way]: it is known whether the pair holds the relation."""
-    support: Tensor
-    """[episodes, pairs, n_way]: the pair is an example of the relation in that episode."""
-    query: Tensor
-    """[episodes, pairs]: the pair is to be classified in that episode."""
-    described: Tensor
-    """[episodes, n_way]: the episode may use the relation's description."""
 
-    def to(self, device: torch.device) -> "Batch":
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        moved: dict[str, Any] = {k: v.to(device) for k, v in values.items() if torch.is_tensor(v)}
-        return replace(self, **moved)
+def full_precision(like: Tensor) -> torch.autocast:
+    """For logits, which are small differences of large products."""
+    return torch.autocast(like.device.type, enabled=False)
+
+
+class Network(nn.Module, ABC):
+    """An encoder and a head, as a `relshot.adaptation.interface.Method`."""
+
+    encoder: PairEncoder
+    describes = False
+
+    @abstractmethod
+    def classifier(self, vectors: Tensor, labels: Tensor, descriptions: Tensor) -> Classify:
+        """The head, as a pure function of the fields of a `Support`."""
+
+    def generate(self, descriptions: Sequence[str]) -> Tensor:
+        """What the head needs of each description."""
+        return torch.zeros(len(descriptions), 1)
+
+    def variant(self, name: str) -> "Network":
+        """The same encoder under another head."""
+        raise RelshotError(f"this model has no variants, so no {name!r}")
+
+    @torch.no_grad()
+    def encode(self, passages: Sequence[Passage]) -> Floats:
+        return to_numpy(self.encoder(passages))
+
+    @torch.no_grad()
+    def describe(self, descriptions: Sequence[str]) -> Floats:
+        return to_numpy(self.generate(descriptions))
+
+    @torch.no_grad()
+    def adapt(self, support: Support) -> Scorer:
+        """None has the logit 0 here. A saved model moves it to where it belongs."""
+        classify = self.classifier(*map(self._tensor, support))
+
+        @torch.no_grad()
+        def score(queries: Floats) -> Floats:
+            return to_numpy(nn.functional.pad(classify(self._tensor(queries)), (0, 1)))
+
+        return score
+
+    def _tensor(self, array: Floats) -> Tensor:
+        return torch.from_numpy(np.require(array, np.float32, "W")).to(self.encoder.device)
 
 
 class Loss(NamedTuple):
@@ -43,18 +74,23 @@ class Loss(NamedTuple):
     value: Tensor
 
 
-class Objective(nn.Module, ABC):
-    """A way to train a method. Its ``state_dict`` is all that a checkpoint keeps of it."""
+class Objective(nn.Module, ABC, Generic[B]):
+    """A way to train a network. Its ``state_dict`` is all that a checkpoint keeps of it."""
 
-    @property
-    @abstractmethod
-    def method(self) -> Method:
-        """What is being trained, as the evaluator sees it."""
+    model: Network
 
     @abstractmethod
     def parameter_groups(self) -> dict[str, list[dict[str, Any]]]:
         """Each optimiser's name and its groups, each with ``params`` and a peak ``lr``."""
 
     @abstractmethod
-    def losses(self, batch: Batch) -> Iterator[Loss]:
+    def losses(self, batch: B) -> Iterator[Loss]:
         """The trainer steps the named optimiser before it asks for the next loss."""
+
+    def after_step(self) -> None:
+        """Called once all of a step's losses are applied."""
+
+
+def cross_entropy(logits: Tensor, labels: Tensor) -> Tensor:
+    """The mean over instances, for one-hot labels on the last axis."""
+    return -(labels * logits.log_softmax(-1)).sum(-1).mean()

@@ -1,36 +1,32 @@
-"""A trained model as users get it: a folder of ONNX graphs, run without PyTorch."""
+"""A trained model as users get it: a folder with a manifest, and files that it vouches for."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
-import onnxruntime
-import safetensors.numpy
 
-from relshot.adaptation.hdn import Head, Tuning
-from relshot.adaptation.interface import Floats, Scorer, Support
+from relshot.adaptation.interface import Floats, Method, Scorer, Support
 from relshot.errors import RelshotError
-from relshot.storage import PathLike, read_manifest
+from relshot.storage import atomic_file, dump_manifest
 from relshot.text.passages import Passage
 from relshot.text.windows import Ints, Tokenizer, Window
 
 VERSION = 1
-BUNDLED = Path(__file__).parent.parent / "bundled"
-GRAPHS = ("encoder.onnx", "pairs.onnx", "generator.onnx")
-FILES = (*GRAPHS, "tokenizer.json", "none.safetensors")
+MANIFEST = "model.json"
 
-_PAIR_TOKENS_AT_ONCE = 16_384
-"""Pairs times window length in one call, which bounds the pair graph's memory."""
+FileName = Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.-]*\Z")]
 
 
 class Manifest(msgspec.Struct, frozen=True):
-    window: int
-    tuning: Tuning
-    sha256: dict[str, str]
+    runtime: Literal["onnx", "torch"]
+    settings: dict[str, Any]
+    """What that runtime needs beside the files."""
+    sha256: dict[FileName, str]
     training: dict[str, Any]
 
 
@@ -39,84 +35,68 @@ class Pairs(NamedTuple):
 
     rows: Ints
     vectors: Floats
-    """[pairs, width], at unit length."""
     links: Floats
-    """[pairs, links]: attention between the two entities, their order and their distance."""
+    """[pairs, links]: attention between the two entities, if the model gives it."""
 
 
-class Model:
-    """Each window is run alone, in floating point, so no result depends on a batch."""
+class Model(ABC):
+    """A `Method` that can also read the windows of a long document."""
 
-    def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder).resolve()
-        self.manifest = read_manifest(Path(folder), "model", VERSION, Manifest)
-        self.tokenizer = Tokenizer(self._read("tokenizer.json").decode(), self.manifest.window)
-        none = safetensors.numpy.load(self._read("none.safetensors"))["none"]
-        self.head = Head(none, self.manifest.tuning)
-        self._encoder, self._pairs, self._generator = (self._session(name) for name in GRAPHS)
+    tokenizer: Tokenizer
+    describes: bool
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder.resolve(), manifest
+        for name, expected in manifest.sha256.items():
+            if not (folder / name).is_file():
+                raise RelshotError("is missing from the model's folder", folder / name)
+            with (folder / name).open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != expected:
+                    cause = f"is damaged: its checksum is not the one in {MANIFEST}"
+                    raise RelshotError(cause, folder / name)
 
     @cached_property
     def fingerprint(self) -> str:
         """Differs between any two models that could give different scores."""
-        parts = self.manifest.window, self.manifest.tuning, self.manifest.sha256
+        parts = self.manifest.settings, self.manifest.sha256
         return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
 
+    @abstractmethod
     def read(self, window: Window) -> Iterator[Pairs]:
-        """Encode a window once, then its pairs, a bounded number at a time."""
-        states, attention = self._encoder(None, {"ids": window.ids[None]})
-        size = max(1, _PAIR_TOKENS_AT_ONCE // len(window.ids))
-        for at in range(0, len(window.rows), size):
-            spans = window.spans[None, at : at + size]
-            inputs = {"states": states, "attention": attention, "spans": spans}
-            vectors, links = self._pairs(None, inputs)
-            yield Pairs(window.rows[at : at + size], vectors[0], links[0])
+        """A window's pairs in order, a bounded number at a time. No other text affects them."""
+
+    @abstractmethod
+    def describe(self, descriptions: Sequence[str]) -> Floats: ...
+
+    @abstractmethod
+    def adapt(self, support: Support) -> Scorer: ...
 
     def encode(self, passages: Sequence[Passage]) -> Floats:
-        return np.concatenate([self.gather(self.tokenizer.windows(p)).vectors for p in passages])
+        encoded = []
+        for passage in passages:
+            parts = [part for w in self.tokenizer.windows(passage) for part in self.read(w)]
+            order = np.concatenate([part.rows for part in parts]).argsort()
+            encoded.append(np.concatenate([part.vectors for part in parts])[order])
+        return np.concatenate(encoded)
 
-    def gather(self, windows: Iterable[Window]) -> Pairs:
-        """All pairs of some windows, in the order of their rows."""
-        parts = [part for window in windows for part in self.read(window)]
-        rows, vectors, links = (np.concatenate(field) for field in zip(*parts, strict=True))
-        order = rows.argsort()
-        return Pairs(rows[order], vectors[order], links[order])
-
-    def describe(self, descriptions: Sequence[str]) -> Floats:
-        """The generator's classifier row for each description."""
-        rows = []
-        for text in descriptions:
-            (states,) = self._encoder(["states"], {"ids": self.tokenizer(text).wrapped()[None]})
-            rows += self._generator(None, {"states": states})
-        return np.concatenate(rows)
-
-    def adapt(self, support: Support) -> Scorer:
-        return self.head.adapt(support)
-
-    def _read(self, name: str) -> bytes:
-        path = self.folder / name
-        if not path.is_file():
-            raise RelshotError("is missing from the model's folder", path)
-        data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() != self.manifest.sha256.get(name):
-            raise RelshotError("is damaged: its checksum is not the one in model.json", path)
-        return data
-
-    def _session(self, name: str) -> Callable[..., list[Floats]]:
-        options = onnxruntime.SessionOptions()
-        # Three sessions and NumPy take turns, and spinning threads would starve the others.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        session = onnxruntime.InferenceSession(self._read(name), options, ["CPUExecutionProvider"])
-        run: Callable[..., list[Floats]] = session.run
-        return run
+    def variant(self, name: str) -> Method:
+        """The same vectors under another head."""
+        raise RelshotError(f"this model has no variants, so no {name!r}")
 
 
-@cache
-def _bundled() -> Model:
-    return Model(BUNDLED)
-
-
-def load_model(source: Model | PathLike | None = None) -> Model:
-    """The model in a folder made by ``relshot train``, or the bundled one."""
-    if isinstance(source, Model):
-        return source
-    return _bundled() if source is None else Model(source)
+def write_model(
+    folder: Path,
+    runtime: Literal["onnx", "torch"],
+    settings: object,
+    files: Mapping[str, bytes],
+    training: dict[str, Any],
+) -> None:
+    """The manifest comes last: it is what makes the folder a model."""
+    sums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+    manifest = Manifest(runtime, msgspec.to_builtins(settings), sums, training)
+    for name, data in {
+        **files,
+        MANIFEST: dump_manifest("model", VERSION, manifest).encode(),
+    }.items():
+        with atomic_file(folder / name) as draft:
+            draft.write_bytes(data)

@@ -1,20 +1,68 @@
-"""Drawing the episodes of one training step."""
+"""Drawing training batches.
+
+A batch is a function of the seed and its number alone, so a resumed run draws the same ones.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 import torch
 
-from relshot.methods.interface import Batch
+from relshot.evaluation.episodes import describe
+from relshot.methods.batches import (
+    Batch,
+    EpisodeBatch,
+    EpisodesConfig,
+    SentenceBatch,
+    SentencesConfig,
+)
 from relshot.text.decoys import decoy_pairs
 from relshot.text.passages import PairSpans, Passage, description_text, pair_spans
-from relshot.training.config import BatchConfig
 from relshot.training.data import Sentence, TrainingData, reverse
 
 _PLENTY = 300
 """A relation with fewer sentences than this is drawn less often, lest it be learned by heart."""
 
 
-class Sampler:
-    def __init__(self, data: TrainingData, config: BatchConfig, seed: int) -> None:
+def sampler(
+    data: TrainingData, config: EpisodesConfig | SentencesConfig, seed: int
+) -> Callable[[int], Batch]:
+    if isinstance(config, EpisodesConfig):
+        return EpisodeSampler(data, config, seed).batch
+    return SentenceSampler(data, config, seed).batch
+
+
+class EpisodeSampler:
+    """Independent episodes, in which every relation and sentence is as likely as any other."""
+
+    def __init__(self, data: TrainingData, config: EpisodesConfig, seed: int) -> None:
+        self.names, self.config, self.seed = data.names, config, seed
+        self._pools = [(label, list(found)) for label, found in data.sentences.items()]
+
+    def batch(self, number: int) -> EpisodeBatch:
+        config = self.config
+        random = np.random.default_rng([self.seed, number])
+        order = random.random((config.episodes, len(self._pools))).argsort(axis=1)
+        relations = order[:, : config.ways].copy()
+        passages = []
+        for label, sentences in (self._pools[relation] for relation in relations.flat):
+            for index in random.choice(len(sentences), config.sentences, replace=False):
+                pairs = sentences[index].holding(label)
+                passages.append(
+                    Passage(sentences[index].text, [pairs[random.integers(len(pairs))]])
+                )
+        used = np.unique(relations)
+        return EpisodeBatch(
+            passages,
+            [describe(self._pools[relation][0], self.names) for relation in used],
+            torch.from_numpy(relations),
+            torch.from_numpy(used.searchsorted(relations)),
+            config.shots,
+        )
+
+
+class SentenceSampler:
+    def __init__(self, data: TrainingData, config: SentencesConfig, seed: int) -> None:
         self.data, self.config, self.seed = data, config, seed
         self._pools = {
             label: (list(found), _shares(list(found.values())))
@@ -22,10 +70,9 @@ class Sampler:
         }
         self._odds = _shares([min(len(f), _PLENTY) ** 0.5 for f in data.sentences.values()])
 
-    def batch(self, step: int) -> Batch:
-        """A function of the seed and the step alone, so a resumed run draws the same batches."""
+    def batch(self, number: int) -> SentenceBatch:
         config = self.config
-        random = np.random.default_rng([self.seed, step])
+        random = np.random.default_rng([self.seed, number])
         labels = random.choice(list(self._pools), config.ways, False, self._odds).tolist()
         passages: list[Passage] = []
         positive, known = [], []
@@ -40,7 +87,7 @@ class Sampler:
                     positive.append([other in (held or ()) for other in labels])
                     known.append([held is not None or other == label for other in labels])
         support, query, described = self._episodes(passages, random)
-        return Batch(
+        return SentenceBatch(
             passages,
             [self._description(label, random) for label in labels],
             torch.tensor(positive),
@@ -58,7 +105,7 @@ class Sampler:
         Where the corpus labels no others, they are made by rule, and all that is known of them is
         that they do not hold this relation.
         """
-        holding = [pair for pair, held in sentence.labels.items() if label in held]
+        holding = sentence.holding(label)
         main = holding[random.integers(len(holding))]
         head, tail = main[:2], main[2:]
         others = [pair for pair in sentence.labels if pair != main]

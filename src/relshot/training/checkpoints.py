@@ -21,7 +21,9 @@ class Record(msgspec.Struct):
 
     step: int
     losses: dict[str, float]
-    accuracy: float | None
+    accuracy: float | None = None
+    separation: list[float] = []
+    """Of the training relations, in each of the encoder's layers."""
 
 
 class State(msgspec.Struct):

@@ -12,7 +12,8 @@ from relshot.documents import Document
 from relshot.errors import RelshotError
 from relshot.evaluation.episodes import Split
 from relshot.formats import docred, fewrel, jsonl
-from relshot.text.passages import PairSpans, pair_spans
+from relshot.formats.files import gzipped_or_not
+from relshot.text.passages import PairSpans, Passage, pair_spans
 from relshot.text.windows import Tokenizer
 from relshot.training.config import Config, Corpus
 
@@ -23,6 +24,9 @@ class Sentence:
     labels: dict[PairSpans, frozenset[str]]
     """Every labelled pair. An empty set is none."""
 
+    def holding(self, label: str) -> list[PairSpans]:
+        return [pair for pair, held in self.labels.items() if label in held]
+
 
 @dataclass(frozen=True)
 class TrainingData:
@@ -32,6 +36,19 @@ class TrainingData:
     symmetric: frozenset[str]
     validation: Split | None
 
+    def probe(self, relations: int, instances: int) -> Split:
+        """A fixed sample of the training relations, with as many instances of each."""
+        order = np.random.default_rng(0).permutation(list(self.sentences)).tolist()
+        chosen = {label: list(self.sentences[label])[:instances] for label in order[:relations]}
+        size = min(map(len, chosen.values()))
+        return Split(
+            {
+                label: [Passage(s.text, s.holding(label)[:1]) for s in chosen[label][:size]]
+                for label in sorted(chosen)
+            },
+            self.names,
+        )
+
 
 def reverse(pair: PairSpans) -> PairSpans:
     return pair[2], pair[3], pair[0], pair[1]
@@ -40,7 +57,11 @@ def reverse(pair: PairSpans) -> PairSpans:
 def load(config: Config, root: Path, tokenizer: Tokenizer) -> TrainingData:
     """Read the corpora under ``root``. Pairs of excluded or held-out relations are dropped."""
     data = config.data
-    names = fewrel.read_descriptions(root / data.descriptions) if data.descriptions else {}
+    names = (
+        fewrel.read_descriptions(gzipped_or_not(root / data.descriptions))
+        if data.descriptions
+        else {}
+    )
     barred = {*data.exclude, *data.hold_out}
     by_relation: dict[str, dict[Sentence, float]] = defaultdict(dict)
     held: list[Document] = []
@@ -53,22 +74,23 @@ def load(config: Config, root: Path, tokenizer: Tokenizer) -> TrainingData:
             sentence = _sentence(document, barred)
             for label in sorted(frozenset().union(*sentence.labels.values())):
                 by_relation[label][sentence] = corpus.weight
-    least = max(data.min_sentences, config.batch.sentences)
+    batch = config.method.batch
+    least = max(data.min_sentences, batch.sentences)
     kept = {label: found for label, found in sorted(by_relation.items()) if len(found) >= least}
-    if len(kept) < config.batch.ways:
+    if len(kept) < batch.ways:
         raise RelshotError(
-            f"`ways` is {config.batch.ways}, but only {len(kept)} relations "
+            f"`ways` is {batch.ways}, but only {len(kept)} relations "
             f"have {least} or more training sentences"
         )
     return TrainingData(kept, names, _symmetric(kept), _validation(held, names, config))
 
 
 def _documents(corpus: Corpus, root: Path, barred: set[str]) -> Iterator[Document]:
-    for name in corpus.files:
+    for path in (gzipped_or_not(root / name) for name in corpus.files):
         if corpus.format == "docred":
-            yield from docred.read_sentences(root / name, barred)
+            yield from docred.read_sentences(path, barred)
         else:
-            yield from (fewrel if corpus.format == "fewrel" else jsonl).read(root / name)
+            yield from (fewrel if corpus.format == "fewrel" else jsonl).read(path)
 
 
 def _readable(document: Document, tokenizer: Tokenizer) -> bool:
@@ -113,7 +135,4 @@ def _validation(
     split = Split.of(held, names)
     if missing := [label for label in labels if label not in split.instances]:
         raise RelshotError(f"`hold_out` names {missing[0]!r}, which no FewRel or JSONL corpus has")
-    return Split(
-        {label: split.instances[label][: config.validation.instances] for label in labels},
-        {label: split.descriptions[label] for label in labels},
-    )
+    return split.only(labels, config.validation.instances)

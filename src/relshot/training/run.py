@@ -1,23 +1,25 @@
 """A whole training run: from a config and its data to a model that users can run."""
 
-import os
 import platform
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import torch
-import transformers
+from accelerate import PartialState
 
 from relshot._version import __version__
+from relshot.encoders.interface import Source
 from relshot.errors import RelshotError
-from relshot.methods.hdn.objective import TwoStep
+from relshot.methods import saved
+from relshot.methods.interface import Objective
+from relshot.methods.one_pass.model import OnePass
 from relshot.progress import Progress, silent
-from relshot.training import data
-from relshot.training.batches import Sampler
+from relshot.training import batches, data, measures
 from relshot.training.checkpoints import Record, State
 from relshot.training.config import Config
-from relshot.training.export import export
 from relshot.training.trainer import BEST, LAST, Trainer
 
 
@@ -28,28 +30,39 @@ def train(
     device: str = "auto",
     progress: Progress = silent,
     report: Callable[[Record], None] = lambda record: None,
-) -> State:
-    """Train in ``folder``, or go on from its checkpoint, then export the model into it."""
+) -> State | None:
+    """Train in ``folder``, or go on from its checkpoint, then save the model into it.
+
+    Of several processes, the main one reports and saves; the others return nothing.
+    """
     _check_folder(folder)
-    chosen = _device(device)
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    processes = PartialState(cpu=saved.choose_device(device).type == "cpu")
     torch.manual_seed(config.seed)
-    objective = TwoStep(config.hdn)
-    trainer = Trainer(objective, config, folder, chosen)
-    corpora = data.load(config, data_root, objective.model.encoder.tokenizer)
-    sampler = Sampler(corpora, config.batch, config.seed)
-    state = trainer.run(sampler.batch, corpora.validation, progress, report)
+    objective: Objective[Any] = config.method.build(Source(data_root))
+    network = objective.model
+    trainer = Trainer(objective, config, folder, processes)
+    corpora = data.load(config, data_root, network.encoder.tokenizer)
+    state = trainer.run(
+        batches.sampler(corpora, config.method.batch, config.seed),
+        partial(measures.measure, network, corpora, config),
+        progress if processes.is_main_process else silent,
+        report,
+    )
+    if not processes.is_main_process:
+        return None
     provenance = {
         "relshot": __version__,
-        "hardware": _hardware(chosen),
+        "hardware": _hardware(processes),
+        "precision": str(trainer.dtype).removeprefix("torch."),
         "relations": len(corpora.sentences),
         "sentences": state.sentences,
         "minutes": round(state.seconds / 60, 1),
         "exported_step": state.best.step,
-        "config": msgspec.to_builtins(config),
+        "config": msgspec.to_builtins(state.config),
         "history": msgspec.to_builtins(state.history),
     }
-    export(objective.model, folder, provenance)
+    calibration = [] if isinstance(network, OnePass) else measures.calibrate(network, corpora)
+    saved.save(network, saved.TorchSettings(config.method, calibration), folder, provenance)
     return state
 
 
@@ -61,15 +74,8 @@ def _check_folder(folder: Path) -> None:
         raise RelshotError("is not empty, and holds no run to resume; choose a new folder", folder)
 
 
-def _device(name: str) -> torch.device:
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
-    if name == "cuda" and not torch.cuda.is_available():
-        raise RelshotError("PyTorch finds no CUDA device; use --device cpu")
-    return torch.device(name)
-
-
-def _hardware(device: torch.device) -> str:
-    if device.type == "cuda":
-        return torch.cuda.get_device_name(device)
-    return f"{os.cpu_count()} {platform.machine()} CPU cores"
+def _hardware(processes: PartialState) -> str:
+    if processes.device.type == "cuda":
+        return f"{processes.num_processes} × {torch.cuda.get_device_name(processes.device)}"
+    cores = processes.num_processes * torch.get_num_threads()
+    return f"{cores} {platform.machine()} CPU core{'s' * (cores > 1)}"

@@ -1,8 +1,14 @@
 """HDN's class-agnostic aligner (Zhang et al., 2023, section 3.4)."""
 
+import copy
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from relshot.encoders.interface import PairEncoder
+from relshot.text.passages import Passage
 
 
 def masked_cross_entropy(logits: Tensor, right: Tensor, allowed: Tensor) -> Tensor:
@@ -28,10 +34,9 @@ class Aligner(nn.Module):
     def forward(self, anchors: Tensor, keys: Tensor, same: Tensor, allowed: Tensor) -> Tensor:
         """Draw each anchor to the keys of its relation, among those allowed in its episode.
 
-        Takes anchors and keys [pairs, width], same [pairs, pairs] and
-        allowed [episodes, pairs, pairs].
+        Takes unit anchors and keys [..., pairs, width], and same and allowed [..., pairs, pairs].
         """
-        logits = self._project(anchors) @ self._project(keys).T / self.temperature
+        logits = self._project(anchors) @ self._project(keys).mT / self.temperature
         return masked_cross_entropy(logits, same, allowed)
 
     def _project(self, vectors: Tensor) -> Tensor:
@@ -39,9 +44,22 @@ class Aligner(nn.Module):
         return functional.normalize(self.mlp(vectors * vectors.shape[-1] ** 0.5), dim=-1)
 
 
-@torch.no_grad()
-def update_average(average: nn.Module, model: nn.Module, rate: float) -> None:
-    """Move an exponential moving average of a model towards it."""
-    for kept, current in zip(average.parameters(), model.parameters(), strict=True):
-        if current.requires_grad:
-            kept.lerp_(current, rate)
+class Average(nn.Module):
+    """The exponential moving average of an encoder. It has no dropout and no gradient."""
+
+    def __init__(self, encoder: PairEncoder, rate: float) -> None:
+        super().__init__()
+        shared = {id(encoder.tokenizer): encoder.tokenizer}
+        self.encoder = copy.deepcopy(encoder, shared).requires_grad_(False)
+        self.rate = rate
+
+    @torch.no_grad()
+    def forward(self, passages: Sequence[Passage]) -> Tensor:
+        vectors: Tensor = self.encoder.eval()(passages)
+        return vectors
+
+    @torch.no_grad()
+    def follow(self, encoder: PairEncoder) -> None:
+        for kept, current in zip(self.encoder.parameters(), encoder.parameters(), strict=True):
+            if current.requires_grad:
+                kept.lerp_(current, self.rate)

@@ -1,78 +1,97 @@
-"""HDN's encoder and generator (Zhang et al., 2023, section 3.2), and a learned "none"."""
+"""HDN's encoder, generator and generated classifier (Zhang et al., 2023, sections 3.2, 3.3)."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-import msgspec
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from relshot.adaptation.hdn import Head, Tuning
-from relshot.adaptation.interface import Floats, Scorer, Support
+from relshot.encoders.interface import Source
+from relshot.encoders.markers import MarkerEncoder
 from relshot.encoders.pairs import residual_mlp
-from relshot.encoders.pretrained import Count, EncoderConfig, Rate, SpanEncoder
-from relshot.text.passages import Passage
+from relshot.encoders.pretrained import PretrainedConfig
+from relshot.methods.interface import Classify, Network
+from relshot.settings import Natural, Positive, Rate, Settings
 
 
-class HDNConfig(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    encoder: EncoderConfig = EncoderConfig()
-    tuning: Tuning = Tuning()
-    generator_hidden: Count = 512
-    none_vectors: Count = 8
-    none_weight: Rate = 0.5
-    beta: Rate = 0.1
-    average_rate: Rate = 0.01
-    aligner_temperature: Rate = 0.1
-    encoder_rate: Rate = 1.5e-4
-    head_rate: Rate = 5e-4
-    aligner_rate: Rate = 5e-4
+class TuningConfig(Settings, frozen=True):
+    steps: Natural = 10
+    rate: Rate = 1e-2
+    optimiser: Literal["adam", "sgd"] = "adam"
+
+
+class ModelConfig(Settings, frozen=True):
+    encoder: PretrainedConfig = PretrainedConfig()
+    generator: Literal["residual", "plain", "none"] = "residual"
+    tuning: TuningConfig = TuningConfig()
+    scale: Positive = 1.0
+
+
+def with_bias(vectors: Tensor) -> Tensor:
+    """A one after each vector, so that a classifier's last column is its bias."""
+    return functional.pad(vectors, (0, 1), value=1.0)
+
+
+@torch.no_grad()
+def tune(weights: Tensor, inputs: Tensor, labels: Tensor, config: TuningConfig) -> Tensor:
+    """Minimise the support set's cross-entropy (equation 2), by its explicit gradient.
+
+    Takes weights [episodes, n_way, width], inputs [episodes, instances, width] and labels
+    [episodes, instances, n_way]. Each episode has its own optimiser state.
+    """
+    weights, real = weights.clone(), labels.sum(-1, keepdim=True)
+    mean, square = torch.zeros_like(weights), torch.zeros_like(weights)
+    for step in range(1, config.steps + 1):
+        gradient = (real * (inputs @ weights.mT).softmax(-1) - labels).mT @ inputs
+        if config.optimiser == "sgd":
+            weights -= config.rate * gradient
+            continue
+        mean.lerp_(gradient, 0.1)
+        square.lerp_(gradient.square_(), 0.001)
+        spread = (square / (1 - 0.999**step)).sqrt_().add_(1e-8)
+        weights.addcdiv_(mean, spread, value=-config.rate / (1 - 0.9**step))
+    return weights
 
 
 class Generator(nn.Module):
-    """The hypernetwork: a description vector ``r`` becomes the classifier row ``r + MLP(r)``."""
+    """The hypernetwork: a description vector becomes a classifier's row and its bias."""
 
-    def __init__(self, width: int, hidden: int) -> None:
+    def __init__(self, width: int, residual: bool) -> None:
         super().__init__()
-        self.mlp = residual_mlp(width, hidden, width)
+        self.residual = residual
+        self.mlp = residual_mlp(width, width, width + 1)
+        if not residual:
+            self.mlp[-1] = nn.Linear(width, width + 1)
 
     def forward(self, descriptions: Tensor) -> Tensor:
-        return functional.normalize((descriptions + self.mlp(descriptions)).float(), dim=-1)
+        rows: Tensor = self.mlp(descriptions).float()
+        return rows + functional.pad(descriptions, (0, 1)) if self.residual else rows
 
 
-def to_numpy(tensor: Tensor) -> Floats:
-    return np.asarray(tensor.detach().float().cpu().numpy())
+class HDN(Network):
+    encoder: MarkerEncoder
 
-
-class HDN(nn.Module):
-    def __init__(self, config: HDNConfig) -> None:
+    def __init__(self, config: ModelConfig, source: Source) -> None:
         super().__init__()
         self.config = config
-        self.encoder = SpanEncoder(config.encoder)
-        self.generator = Generator(self.encoder.width, config.generator_hidden)
-        self.none = nn.Parameter(0.02 * torch.randn(config.none_vectors, self.encoder.width))
+        self.encoder = MarkerEncoder(config.encoder, source)
+        self.describes = config.generator != "none"
+        if self.describes:
+            self.generator = Generator(self.encoder.width, config.generator == "residual")
 
     def generate(self, descriptions: Sequence[str]) -> Tensor:
-        """Classifier rows [n_way, width]."""
+        """[n_way, width + 1]. With no generator, a new relation's row starts at zero."""
+        if not self.describes:
+            return torch.zeros(len(descriptions), self.encoder.width + 1)
         rows: Tensor = self.generator(self.encoder.describe(descriptions))
         return rows
 
-    def logits(self, weights: Tensor, vectors: Tensor) -> Tensor:
-        """`Head.logits` with gradients: [episodes, pairs, n_way + 1], none last."""
-        scaled = self.config.tuning.scale * vectors
-        none = (scaled @ functional.normalize(self.none, dim=-1).T).logsumexp(-1, keepdim=True)
-        return torch.cat([scaled @ weights.mT, none.expand(len(weights), -1, -1)], dim=-1)
+    def inputs(self, vectors: Tensor) -> Tensor:
+        return self.config.scale * with_bias(vectors)
 
-    def head(self) -> Head:
-        return Head(to_numpy(functional.normalize(self.none, dim=-1)), self.config.tuning)
-
-    @torch.no_grad()
-    def encode(self, passages: Sequence[Passage]) -> Floats:
-        return to_numpy(self.encoder(passages))
-
-    @torch.no_grad()
-    def describe(self, descriptions: Sequence[str]) -> Floats:
-        return to_numpy(self.generate(descriptions))
-
-    def adapt(self, support: Support) -> Scorer:
-        return self.head().adapt(support)
+    def classifier(self, vectors: Tensor, labels: Tensor, descriptions: Tensor) -> Classify:
+        """Tuned, and written so that gradients reach the generated rows (section 3.3)."""
+        tuned = tune(descriptions, self.inputs(vectors), labels, self.config.tuning)
+        weights = descriptions + (tuned - descriptions).detach()
+        return lambda queries: self.inputs(queries) @ weights.mT

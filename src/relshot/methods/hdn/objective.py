@@ -1,83 +1,102 @@
-"""HDN's two-step training (Zhang et al., 2023, section 3.3)."""
+"""HDN's two-step training (Zhang et al., 2023, sections 3.3 and 3.4), and its ablations."""
 
-import copy
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional
 
-from relshot.adaptation.hdn import start, tune
-from relshot.methods.hdn.aligner import Aligner, masked_cross_entropy, update_average
-from relshot.methods.hdn.model import HDN, HDNConfig, to_numpy
-from relshot.methods.interface import Batch, Loss, Objective
+from relshot.encoders.interface import Source
+from relshot.errors import RelshotError
+from relshot.methods.batches import EpisodeBatch, EpisodesConfig
+from relshot.methods.hdn.aligner import Aligner, Average
+from relshot.methods.hdn.model import HDN, ModelConfig
+from relshot.methods.interface import Loss, Objective, cross_entropy, full_precision
+from relshot.settings import Positive, Rate
 
-
-def query_loss(logits: Tensor, batch: Batch, none_weight: float) -> Tensor:
-    """Equation 3 with a "none" class, over logits [episodes, pairs, n_way + 1].
-
-    None is the answer for unrelated pairs, and for related pairs once their own relations are
-    taken out of the running. A relation that is not known of a pair takes no part in its softmax.
-    """
-    related = batch.positive.any(-1, keepdim=True)
-    query = batch.query[..., None]
-    own = torch.cat([batch.positive, torch.zeros_like(related)], dim=-1)
-    known = torch.cat([batch.known, torch.ones_like(related)], dim=-1)
-    none = torch.cat([torch.zeros_like(batch.positive), torch.ones_like(related)], dim=-1)
-    unrelated = masked_cross_entropy(logits, none & ~related & query, known)
-    unlisted = masked_cross_entropy(logits, none & related & query, known & ~own)
-    return masked_cross_entropy(logits, own & query, known) + none_weight * (unrelated + unlisted)
+_SHARED_ROWS = 1024
 
 
-class TwoStep(Objective):
-    def __init__(self, config: HDNConfig) -> None:
+class HDNConfig(ModelConfig, frozen=True, tag="hdn", tag_field="name"):
+    batch: EpisodesConfig = EpisodesConfig()
+    two_step: bool = True
+    beta: Rate = 0.1
+    """At 0 there is no aligner."""
+    average_rate: Rate = 0.01
+    """At 1 the aligner's keys come from the encoder itself."""
+    aligner_temperature: Positive = 0.1
+    encoder_rate: Rate = 1e-5
+    generator_rate: Rate = 1e-5
+    aligner_rate: Rate = 4e-5
+
+    def build(self, source: Source) -> "HDNLoss":
+        return HDNLoss(self, source)
+
+
+class HDNLoss(Objective[EpisodeBatch]):
+    model: HDN
+
+    def __init__(self, config: HDNConfig, source: Source) -> None:
         super().__init__()
         self.config = config
-        self.model = HDN(config)
-        self.aligner = Aligner(self.model.encoder.width, config.aligner_temperature)
-        shared = {id(self.model.encoder.tokenizer): self.model.encoder.tokenizer}
-        self.average = copy.deepcopy(self.model.encoder, shared).requires_grad_(False)
-
-    @property
-    def method(self) -> HDN:
-        return self.model
-
-    def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        self.average.eval()
-        return self
+        self.model = HDN(config, source)
+        width = self.model.encoder.width
+        self.aligner = Aligner(width, config.aligner_temperature)
+        averaged = config.beta and config.average_rate < 1
+        self.average = Average(self.model.encoder, config.average_rate) if averaged else None
+        # With no generator, one classifier over all training relations serves every episode.
+        self.shared = nn.Parameter(
+            torch.zeros(0 if self.model.describes else _SHARED_ROWS, width + 1)
+        )
 
     def parameter_groups(self) -> dict[str, list[dict[str, Any]]]:
-        model, config = self.model, self.config
-        new = [*model.encoder.head.parameters(), *model.generator.parameters(), model.none]
-        return {
-            "aligner": [{"params": list(self.aligner.parameters()), "lr": config.aligner_rate}],
-            "model": [
-                {"params": list(model.encoder.backbone.parameters()), "lr": config.encoder_rate},
-                {"params": new, "lr": config.head_rate},
-            ],
-        }
-
-    def losses(self, batch: Batch) -> Iterator[Loss]:
         config = self.config
-        vectors = self.model.encoder(batch.passages)
-        generated = self.model.generate(batch.descriptions) * batch.described[..., None]
-        related = batch.positive.any(-1)
-        with torch.no_grad():
-            keys = self.average(batch.passages)[related]
-        anchors, labels = vectors[related], batch.support[:, related].float()
-        classes = batch.positive[related].float()
-        same = classes @ classes.T > 0
-        support_to_query = labels.any(-1)[:, :, None] & batch.query[:, related][:, None, :]
+        encoder = {"params": list(self.model.encoder.parameters()), "lr": config.encoder_rate}
+        aligner = {"params": list(self.aligner.parameters()), "lr": config.aligner_rate}
+        if self.model.describes:
+            top = {"params": list(self.model.generator.parameters()), "lr": config.generator_rate}
+        else:
+            top = {"params": [self.shared], "lr": config.tuning.rate}
+        if config.two_step:
+            return {"aligner": [aligner], "model": [encoder, top]}
+        return {"model": [encoder, top, aligner]}
 
-        # Step 1, the encoder frozen (equation 5): tune the classifiers and update the aligner.
-        initial = start(generated, anchors, labels, config.tuning)
-        tuned = tune(to_numpy(initial), to_numpy(anchors), to_numpy(labels), config.tuning)
-        yield Loss("aligner", self.aligner(anchors.detach(), keys, same, support_to_query))
+    def losses(self, batch: EpisodeBatch) -> Iterator[Loss]:
+        config, model = self.config, self.model
+        vectors = model.encoder(batch.passages)
+        rows = self._rows(batch)
+        support, queries = batch.split(vectors)
+        labels, answers = batch.labels()
+        keys = self.average(batch.passages) if self.average else vectors.detach()
+        support_keys, query_keys = batch.split(keys)
+        same = labels @ answers.mT > 0
 
-        # Step 2 (equation 7): the queries reach the generator through the tuned classifiers.
-        weights = initial + (torch.from_numpy(tuned).to(initial) - initial).detach()
-        loss = query_loss(self.model.logits(weights, vectors), batch, config.none_weight)
-        alignment = self.aligner(anchors, keys, same, support_to_query.mT)
-        yield Loss("model", loss + config.beta * alignment)
-        update_average(self.average, self.model.encoder, config.average_rate)
+        if config.two_step and config.beta:  # step 1 (equations 4 and 5), the encoder frozen
+            yield Loss("aligner", self._align(support.detach(), query_keys, same))
+        with full_precision(vectors):
+            if config.two_step:  # step 1's tuning, then step 2 (equation 3)
+                loss = cross_entropy(model.classifier(support, labels, rows)(queries), answers)
+            else:
+                logits = model.inputs(torch.cat([support, queries], dim=1)) @ rows.mT
+                loss = cross_entropy(logits, torch.cat([labels, answers], dim=1))
+        if config.beta:  # equations 6 and 7
+            loss = loss + config.beta * self._align(queries, support_keys, same.mT)
+        yield Loss("model", loss)
+
+    def after_step(self) -> None:
+        if self.average:
+            self.average.follow(self.model.encoder)
+
+    def _rows(self, batch: EpisodeBatch) -> Tensor:
+        """The classifiers before tuning: [episodes, n_way, width + 1]."""
+        if self.model.describes:
+            return self.model.generate(batch.descriptions)[batch.described]
+        if batch.relations.max() >= _SHARED_ROWS:
+            raise RelshotError(f"a shared classifier holds {_SHARED_ROWS} relations at most")
+        return self.shared[batch.relations]
+
+    def _align(self, anchors: Tensor, keys: Tensor, same: Tensor) -> Tensor:
+        unit = [functional.normalize(vectors, dim=-1) for vectors in (anchors, keys)]
+        loss: Tensor = self.aligner(*unit, same, torch.ones_like(same))
+        return loss

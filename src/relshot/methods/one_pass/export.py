@@ -1,10 +1,7 @@
-"""Writing a trained HDN as the folder that `relshot.runtime` runs."""
+"""A trained one-pass model as the ONNX graphs that `relshot.runtime` runs."""
 
-import hashlib
 import io
 import warnings
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
@@ -15,9 +12,7 @@ from torch import Tensor, nn
 
 from relshot.encoders.pairs import PairHead
 from relshot.encoders.pretrained import pool_description
-from relshot.methods.hdn.model import HDN, Generator
-from relshot.runtime.model import VERSION, Manifest
-from relshot.storage import atomic_file, dump_manifest
+from relshot.methods.one_pass.model import Generator, OnePass
 
 _SMALLEST_PACKED = 4096
 
@@ -42,15 +37,14 @@ class _Row(nn.Module):
         return row
 
 
-def export(model: HDN, folder: Path, training: dict[str, Any]) -> None:
-    """Write the model's files into ``folder``. ``training`` is kept as its provenance."""
+def files(model: OnePass) -> dict[str, bytes]:
     model = model.cpu().eval()
     encoder = model.encoder
     ids = torch.from_numpy(encoder.tokenizer("one two three four five").wrapped())[None]
     with torch.no_grad():
         states, attention = encoder.backbone(ids)
     spans = torch.tensor([[[1, 2, 3, 5], [3, 5, 1, 2], [2, 3, 1, 2]]])
-    files = {
+    return encoder.files() | {
         "encoder.onnx": _graph(encoder.backbone, {"ids": ids}, ["states", "attention"]),
         "pairs.onnx": _graph(
             _Pairs(encoder.head),
@@ -58,15 +52,8 @@ def export(model: HDN, folder: Path, training: dict[str, Any]) -> None:
             ["vectors", "links"],
         ),
         "generator.onnx": _graph(_Row(model.generator), {"states": states}, ["row"]),
-        "tokenizer.json": encoder.tokenizer.definition.encode(),
         "none.safetensors": safetensors.numpy.save({"none": model.head().none}),
     }
-    sums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-    manifest = Manifest(encoder.config.window, model.config.tuning, sums, training)
-    files["model.json"] = dump_manifest("model", VERSION, manifest).encode()
-    for name, data in files.items():  # the manifest last: it is what makes the folder a model
-        with atomic_file(folder / name) as draft:
-            draft.write_bytes(data)
 
 
 _AXES = {

@@ -1,24 +1,24 @@
-"""HDN's generated-then-tuned classifier (Zhang et al., 2023, sections 3.3 and 3.5).
+"""The one-pass HDN's head: a classifier that is generated and then tuned, and a learned none.
 
 The steps use the explicit softmax gradient, so the same code serves training and the base install.
 """
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
 import numpy as np
 
 from relshot.adaptation.interface import Floats, Scorer, Support
+from relshot.settings import Natural, Positive, Rate, Settings
 
 
-class Tuning(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    scale: Annotated[float, msgspec.Meta(gt=0)] = 16.0
+class Tuning(Settings, frozen=True):
+    scale: Positive = 16.0
     """Logits are this times the dot product with a unit vector."""
-    description_weight: Annotated[float, msgspec.Meta(gt=0)] = 1.5
+    description_weight: Positive = 1.5
     """How many examples a description is worth."""
-    steps: Annotated[int, msgspec.Meta(ge=0)] = 3
-    rate: Annotated[float, msgspec.Meta(ge=0)] = 0.3
+    steps: Natural = 3
+    rate: Rate = 0.3
 
 
 def log_sum_exp(logits: Floats) -> Floats:
@@ -54,7 +54,7 @@ def tune(weights: Floats, vectors: Floats, labels: Floats, tuning: Tuning) -> Fl
 
 @dataclass(frozen=True)
 class Head:
-    """What a trained HDN needs beside its vectors."""
+    """What a trained model needs beside its vectors."""
 
     none: Floats
     """[kinds, width]: learned unit vectors for the ways in which a pair is unrelated."""

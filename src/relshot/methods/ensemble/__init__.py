@@ -1,0 +1,1 @@
+"""The ensemble of prototypical networks (Lin, Liu, Wen and Tao)."""
