@@ -16,7 +16,7 @@ HEAD_START, HEAD_END, TAIL_START, TAIL_END = _MARKERS = (-1, -2, -3, -4)
 
 def mark(ids: Ints, spans: Ints) -> Ints:
     """Insert the markers. Where two meet, one entity ends before the other starts."""
-    order = np.lexsort(([1, 0, 1, 0], spans))
+    order = np.lexsort(np.stack([[1, 0, 1, 0], spans]))
     return np.insert(ids, spans[order], np.array(_MARKERS)[order])
 
 

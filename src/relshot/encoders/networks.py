@@ -54,7 +54,7 @@ class AttentionPool(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         weights = self.g(states).tanh().square().sum(-1).masked_fill(~mask, -torch.inf).softmax(-1)
-        return (weights[:, None] @ states)[:, 0]
+        return torch.bmm(weights[:, None], states)[:, 0]
 
 
 class GRU(nn.Module):

@@ -102,7 +102,7 @@ def radar(runs: Sequence[Results]) -> Figure:
     titles, names = [run.experiment.title for run in runs], [f"{n}w {k}s" for n, k in settings]
     shown = [number for number, (_, shots) in enumerate(settings) if shots <= 5]
     figure = Figure(figsize=(3.3 * max(len(runs), len(shown)), 7), dpi=90, layout="constrained")
-    above, below = figure.subfigures(2)
+    above, below = figure.subfigures(2, squeeze=False)[:, 0]
     for row, panels in (
         (above, [(title, names, scores[:, n]) for n, title in enumerate(titles)]),
         (below, [(names[n], titles, scores[:, :, n]) for n in shown]),

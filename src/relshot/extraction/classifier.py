@@ -24,7 +24,6 @@ _BALANCE = 0.6
 """A relation's pairs each weigh (unrelated pairs / its pairs) to this power."""
 _BIAS = 3.0
 _LEAST_TRUST = 0.2
-_GUESS_TRUST = 0.3
 _SUREST = 20.0
 _BARRED = -1e4
 
@@ -59,7 +58,7 @@ class Classifier:
 
     def _prior(self, scorer: Scorer, features: Features) -> Floats:
         logits = scorer(features.vectors[None])[0]
-        return self.trust * (logits[:, :-1] - logits[:, -1:]).clip(-_SUREST, _SUREST)
+        return np.asarray(self.trust * (logits[:, :-1] - logits[:, -1:]).clip(-_SUREST, _SUREST))
 
     def _design(self, features: Features) -> tuple[Floats, sparse.csr_array]:
         dense = features.dense(self.typed) - self.centre
@@ -78,14 +77,13 @@ def fit(model: Method, described: Floats, examples: Examples, typed: bool) -> Cl
     features, labels = examples.features, examples.labels.astype(np.float32)
     n = len(described)
     related = examples.labels.any(axis=1)
-    least = _GUESS_TRUST if examples.guessed else _LEAST_TRUST
     sets = np.unique(labels[labels.sum(axis=1) > 1], axis=0)
     classifier = Classifier(
         typed,
         features.vectors[related],
         labels[related] / labels[related].sum(axis=1, keepdims=True),
         described,
-        least + (1 - least) / (1 + labels.sum(axis=0)) ** 2,
+        _LEAST_TRUST + (1 - _LEAST_TRUST) / (1 + labels.sum(axis=0)) ** 2,
         np.vstack([np.eye(n + 1, n, -1, dtype=np.float32), sets]),
         # Less than the mean, which would leave nothing of a lone example.
         features.dense(typed).sum(axis=0) / (len(features) + 5),

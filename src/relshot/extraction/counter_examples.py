@@ -13,20 +13,28 @@ _DECOY_WEIGHT = 0.3
 _FRAMES_EACH = 3
 _FRAMES = (
     "{a} and {b} were both mentioned in the report.",
+    "{a} walked past {b}.",
     "The article discusses {a}, {b} and several others.",
+    "{a} forgot about {b}.",
     "{a} came up again on Tuesday, and so did {b}.",
+    "{a} had never heard of {b}.",
     "There was no news of {a}, while {b} drew some attention.",
+    "{a} joked about {b} yesterday.",
     "{a} has nothing to do with {b}.",
+    "{a} misspelled {b}.",
     "After a short piece on {a}, the programme turned to {b}.",
+    "{a} asked a question about {b}.",
     "{a} was left out of the list; {b} was not.",
+    "{a} dreamed of {b}.",
     "Few people had heard of {a} before this week, although many knew {b} well.",
+    "{a} looked at a picture of {b}.",
     "Asked about {a}, she said that {b} was a separate matter.",
+    "{a} did not mention {b}.",
     "{a} remains popular, but {b} is often overlooked.",
+    "{a} overlooked {b}.",
     "Neither {a} nor {b} appeared in the notes.",
+    "{a} stayed away from {b}.",
     "{a} was the first topic of the day, and after a long break the last one was {b}.",
-    "{a} resembles {b} only in name.",
-    "{a} ignored {b}.",
-    "{a} was mistaken for {b}.",
 )
 
 

@@ -138,7 +138,8 @@ class _Reader:
             together = candidates.sentence[heads] == candidates.sentence[tails]
             implied = np.flatnonzero(~given & example.complete & (together | across))
             given[np.random.default_rng(0).permutation(implied)[:_MOST_NONE]] = True
-            return given & np.array([pair not in self.seen for pair in found], dtype=bool)
+            given[[pair in self.seen for pair in found]] = False
+            return given
 
         for scene in candidates.scenes(self.gap, keep):
             self._features += read_scene(self.model, scene, type_codes(example))

@@ -56,7 +56,7 @@ class Task:
         rules = self.rules
         candidates = Candidates(document, self.model.tokenizer)
         kinds, table = self._allowed(document)
-        possible = table.any(axis=-1)
+        possible = np.asarray(table.any(axis=-1))
         skipped: Counter[str] = Counter()
 
         def keep(heads: Ints, tails: Ints) -> Bools:

@@ -6,8 +6,7 @@ from relshot.adaptation.interface import Floats, Method
 from relshot.extraction import classifier
 from relshot.extraction.examples import Examples
 
-_DESCRIBED = 0.5
-_GUESSED = 0.4
+_UNTESTED = 0.5
 """For examples that show few unrelated pairs, and so cannot tell how often a score is wrong."""
 _USUAL = 0.3
 _FOLDS = 3
@@ -17,10 +16,8 @@ _PULL = 100.0
 
 def choose(model: Method, described: Floats, examples: Examples | None, typed: bool) -> float:
     """Each text is scored by a classifier that did not see it."""
-    if examples is None or not examples.labels.any():
-        return _DESCRIBED
-    if examples.guessed:
-        return _GUESSED
+    if examples is None or examples.guessed or not examples.labels.any():
+        return _UNTESTED
     folds = examples.groups % _FOLDS
     if len(np.unique(folds)) < _FOLDS:
         return _USUAL

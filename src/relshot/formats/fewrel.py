@@ -54,7 +54,7 @@ def read_episodes(path: PathLike) -> list[Episode]:
     for number, episode in enumerate(load_json(path, list[_Episode], "FewRel leaderboard input")):
         where = f"{path}: episode {number}"
         n_way = len(episode.meta_train)
-        labels = episode.relation or [None] * n_way
+        labels: Sequence[str | None] = episode.relation or (None,) * n_way
         if len({len(shots) for shots in episode.meta_train}) != 1 or len(labels) != n_way:
             raise RelshotError("needs N lists of K instances, and N relations if any", where)
         support = [[_passage(shot, where) for shot in shots] for shots in episode.meta_train]

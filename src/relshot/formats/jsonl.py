@@ -62,12 +62,16 @@ def loads(line: str, default_id: Id, where: str | None = None) -> Document:
         Entity(**_fields(entity, raw))
         for entity, raw in zip(known.entities or (), record.get("entities") or (), strict=True)
     ]
-    relations = known.relations and [
+    relations = [
         Relation(**_fields(relation, raw))
-        for relation, raw in zip(known.relations, record["relations"], strict=True)
+        for relation, raw in zip(known.relations or (), record.get("relations") or (), strict=True)
     ]
-    id = default_id if known.id is None else known.id
-    parts = {"id": id, "entities": entities, "relations": relations, "source": where}
+    parts: Record = {
+        "id": default_id if known.id is None else known.id,
+        "entities": entities,
+        "relations": None if known.relations is None else relations,
+        "source": where,
+    }
     return Document(**_fields(known, record) | parts)
 
 

@@ -87,7 +87,7 @@ def _example(marked: object, label: str, relation: RelationType | None, where: s
     for mark in _MARK.finditer(marked):
         text += marked[done : mark.start()]
         role = mark[2].lower()
-        allowed = getattr(relation, role, ())
+        allowed: tuple[str, ...] = getattr(relation, role, ())
         type = (mark[3] or "").strip() or (allowed[0] if len(allowed) == 1 else None)
         entities.append(Entity(role, len(text), len(text) + len(mark[1]), type))
         text, done = text + mark[1], mark.end()

@@ -46,7 +46,7 @@ class EpisodeBatch(Batch):
 
     def split(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """[pairs, width] as support and queries, each [episodes, instances, width]."""
-        grid = vectors.unflatten(0, (*self.relations.shape, -1))
+        grid = torch.unflatten(vectors, 0, (*self.relations.shape, -1))
         return grid[:, :, : self.n_shot].flatten(1, 2), grid[:, :, self.n_shot :].flatten(1, 2)
 
     def labels(self) -> tuple[Tensor, Tensor]:

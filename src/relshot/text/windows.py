@@ -56,7 +56,7 @@ class Tokens:
 
     def wrapped(self, start: int = 0) -> Ints:
         """The ids of the window that begins at token ``start``."""
-        return np.r_[self.ends[0], self.ids[start : start + self.size], self.ends[1]]
+        return np.concatenate([self.ends[:1], self.ids[start : start + self.size], self.ends[1:]])
 
     def windows(self, pairs: Ints) -> Iterator[Window]:
         """Group [n, 4] token spans, each pair within `reach`, by the window most central to it."""

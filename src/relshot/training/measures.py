@@ -23,7 +23,7 @@ def measure(network: Network, data: TrainingData, config: Config, record: Record
         instances = data.probe(20, 10).instances
         windows, _ = network.encoder.windows([p for same in instances.values() for p in same])
         with torch.no_grad():
-            layers = network.encoder.layers(windows).unflatten(0, (len(instances), -1))
+            layers = torch.unflatten(network.encoder.layers(windows), 0, (len(instances), -1))
         record.separation = class_separation(to_numpy(layers)).round(4).tolist()
 
 

@@ -88,14 +88,14 @@ class Ensemble(Network):
         config = self.config
         networks = self.choices & set(config.networks) or config.networks
         kinds = self.choices & set(config.metrics) or config.metrics
-        parts = vectors.split(config.width, dim=-1)
+        parts = torch.split(vectors, config.width, dim=-1)
         heads = {
             number: self._member(parts[number], labels, metric)
             for number, (network, metric) in enumerate(self.members)
             if network in networks and metric in kinds
         }
         return lambda queries: torch.stack(
-            [head(queries.split(config.width, dim=-1)[n]) for n, head in heads.items()]
+            [head(torch.split(queries, config.width, dim=-1)[n]) for n, head in heads.items()]
         )
 
     def _member(self, vectors: Tensor, labels: Tensor, metric: str) -> Classify:
