@@ -3,9 +3,11 @@
 Offsets are code points into the untouched text, end exclusive.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from relshot import limits
 from relshot.errors import RelshotError
 
 Id = str | int
@@ -13,6 +15,8 @@ Span = tuple[int, int]
 
 NONE = "none"
 """The label of a counter-example: a pair known to hold no relation."""
+
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +66,9 @@ class Document:
     - **unlabelled**, when ``relations`` is ``None`` or ``complete`` is false;
     - **not scored**, when the extractor passed over it. ``not_scored`` counts these by cause.
 
-    ``extra`` holds a file's other fields, which are written back unchanged. ``source`` is the
-    ``file:line`` that messages name.
+    A document is ``marked`` if it has entities, or is known to have none. Otherwise it is raw
+    text, in which an extractor finds them. ``extra`` holds a file's other fields, which are
+    written back unchanged. ``source`` is the ``file:line`` that messages name.
     """
 
     id: Id
@@ -72,10 +77,17 @@ class Document:
     relations: list[Relation] | None = None
     complete: bool = True
     not_scored: dict[str, int] = field(default_factory=dict)
+    marked: bool = False
     extra: dict[str, Any] = field(default_factory=dict, repr=False)
     source: str | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "marked", self.marked or bool(self.entities))
+        if len(self.text) > limits.DOCUMENT_CHARACTERS:
+            cause = f"has more than {limits.DOCUMENT_CHARACTERS:,} characters; split it"
+            raise RelshotError(cause, self.where)
+        if _SURROGATE.search(self.text):
+            raise RelshotError("its text holds half of a surrogate pair", self.where)
         ids: set[Id] = set()
         for entity in self.entities:
             self._check_entity(entity)

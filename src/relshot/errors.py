@@ -1,6 +1,6 @@
 """The one exception that means "the input is wrong", as opposed to a fault in relshot."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
@@ -26,3 +26,19 @@ def located(where: object) -> Iterator[None]:
 
 class RelshotWarning(UserWarning):
     """The result stands, but the input is probably not what was meant."""
+
+
+OnError = Callable[[RelshotError, object], None]
+"""Takes a bad record's error, and the record as its file has it."""
+
+
+@contextmanager
+def set_aside(on_error: OnError | None, where: str, record: object) -> Iterator[None]:
+    """Hand an error to ``on_error`` and go on, or raise it if there is no such handler."""
+    try:
+        with located(where):
+            yield
+    except RelshotError as error:
+        if on_error is None:
+            raise
+        on_error(error, record)

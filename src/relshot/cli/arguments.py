@@ -1,11 +1,15 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import NoReturn
 
+from relshot import writing
 from relshot._version import __version__
+from relshot.formats import reading
 
+_EXAMPLES = "spreadsheets, YAML schemas, JSONL, or exports of annotation tools"
+_FORMATS = "%(choices)s; default: recognised from the file"
 _DEVICES = ["auto", "cpu", "cuda"]
 
 
@@ -22,6 +26,7 @@ def parser() -> ArgumentParser:
         ("extract", "extraction:extract", "find relations in documents", _extract),
         ("fit", "extraction:fit", "fit an extractor to examples, and save it", _fit),
         ("score", "score:score", "compare predictions with gold relations", _score),
+        ("convert", "convert:convert", "write documents in another format", _documents),
         ("train", "train:train", "meta-train a model from a config", _train),
         ("evaluate", "evaluate:evaluate", "measure N-way K-shot accuracy", _evaluate),
         ("leaderboard", "evaluate:leaderboard", "answer FewRel leaderboard episodes", _leaderboard),
@@ -37,35 +42,88 @@ def parser() -> ArgumentParser:
 
 def _extract(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("inputs", nargs="+", type=Path, metavar="INPUT", help="JSONL documents with entities")
-    add(
-        "--examples",
-        nargs="+",
-        action="extend",
-        type=Path,
-        metavar="FILE",
-        help="JSONL examples and YAML schemas to fit",
-    )
+    _documents(command)
+    add("--examples", nargs="+", action="extend", type=Path, metavar="FILE", help=_EXAMPLES)
     add(
         "--model",
         type=Path,
         metavar="DIR",
         help="a saved extractor; or, with --examples, a trained model in place of the bundled one",
     )
-    add("-o", "--output", type=Path, metavar="OUT", help="default: standard output")
-    add("--to", choices=["jsonl", "table"], help="default: a table on a terminal, else jsonl")
-    _decisions(command)
+    _fitting(command, "--examples-format")
+    group = command.add_argument_group("entities")
+    source = group.add_mutually_exclusive_group().add_argument
+    source(
+        "--entities",
+        choices=["auto", "input", "examples"],
+        default="auto",
+        help="the input's, or a finder's learned from the examples; auto: the input's if any",
+    )
+    source("--terms", type=Path, metavar="FILE", help="from a list of names, types and keys")
+    source("--ner", metavar="MODEL", help="from a Hugging Face token classifier")
+    source("--spacy", metavar="PIPELINE", help="from a spaCy pipeline")
+    group.add_argument(
+        "--map-type",
+        type=_renaming,
+        action="append",
+        default=[],
+        metavar="FOUND=WANTED",
+        help="rename an entity type; may be repeated",
+    )
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    found, _, wanted = text.partition("=")
+    if not (found and wanted):
+        raise ArgumentTypeError("write it as FOUND=WANTED, such as PER=Person")
+    return found, wanted
 
 
 def _fit(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("examples", nargs="+", type=Path, metavar="EXAMPLES", help="JSONL examples, YAML schemas")
+    add("examples", nargs="+", type=Path, metavar="EXAMPLES", help=_EXAMPLES)
     add("-o", "--output", type=Path, metavar="DIR", required=True, help="where to save it")
     add("--model", type=Path, metavar="DIR", help="a trained model in place of the bundled one")
-    _decisions(command)
+    _fitting(command, "--from")
+    _reading(command)
 
 
-def _decisions(command: ArgumentParser) -> None:
+def _documents(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders, or - for stdin")
+    add("--from", dest="format", choices=reading.FORMATS, metavar="FORMAT", help=_FORMATS)
+    add("--column", metavar="NAME", help="a spreadsheet's column of texts; default: text")
+    add(
+        "-o",
+        "--output",
+        type=Path,
+        action="append",
+        metavar="OUT",
+        help="may be repeated; .csv, .tsv, .xlsx, .html, .graphml and .ttl set the format",
+    )
+    add(
+        "--to",
+        choices=[*writing.FORMATS, "table"],
+        metavar="FORMAT",
+        help="%(choices)s; default: a table on a terminal, else jsonl",
+    )
+    _reading(command)
+
+
+def _reading(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--encoding", metavar="NAME", help="of files that are not UTF-8, UTF-16 or Windows-1252")
+    add("--rejects", type=Path, metavar="FILE", help="set bad records aside there, and go on")
+
+
+def _fitting(command: ArgumentParser, format_option: str) -> None:
+    command.add_argument(
+        format_option,
+        dest="examples_format",
+        choices=reading.FORMATS,
+        metavar="FORMAT",
+        help=_FORMATS,
+    )
     command.add_argument(
         "--threshold",
         type=float,
@@ -82,7 +140,7 @@ def _decisions(command: ArgumentParser) -> None:
 
 def _score(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("gold", type=Path, metavar="GOLD", help="JSONL documents with the right relations")
+    add("gold", type=Path, metavar="GOLD", help="documents with the right relations")
     add("predicted", type=Path, metavar="PREDICTED", help="the output of `relshot extract`")
     add("--json", action="store_true", help="print JSON")
 

@@ -1,54 +1,45 @@
 """``relshot extract`` and ``relshot fit``."""
 
-import io
-import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
-from relshot import formats
-from relshot.cli.console import count, progress, say, table
+from relshot.cli import streams
+from relshot.cli.console import count, progress, say
 from relshot.documents import Document
-from relshot.errors import RelshotError
+from relshot.errors import OnError, RelshotError
 from relshot.extraction import saving
 from relshot.extraction.extractor import Extractor
 from relshot.extraction.summary import Summary
-from relshot.formats import jsonl
+from relshot.finders import Finder, SpacyFinder, TermFinder, TransformerFinder
+from relshot.formats.reading import read_schema
 from relshot.progress import Progress
 
 
 def extract(arguments: Namespace) -> None:
-    output: Path | None = arguments.output
-    _check_files(arguments.inputs, [*arguments.inputs, *(arguments.examples or ())], output)
-    if output and arguments.to == "table":
-        raise RelshotError("a table goes to standard output; leave out -o or --to")
-    to = arguments.to or ("table" if not output and sys.stdout.isatty() else "jsonl")
-    summary = Summary()
-    with progress(bars=bool(output) or to == "table" or not sys.stdout.isatty()) as update:
-        results = _results(_extractor(arguments, update), arguments, summary, update)
-        if output:
-            formats.write(results, output)
-        elif to == "jsonl":
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-            sys.stdout.writelines(map(jsonl.dumps, results))
-        else:
-            rows = [
-                (str(d.id), d.mention(head), edge.label, d.mention(tail), f"{edge.score:.2f}")
-                for d in results
-                for head, edge, tail in d.edges()
-            ]
-    if to == "table":
-        table(["document", "head", "relation", "tail", "score"], rows)
-    sys.stdout.flush()
+    sources = [*arguments.inputs, *(arguments.examples or ()), arguments.terms]
+    if arguments.model:
+        sources += arguments.model.glob("*")
+    streams.check_files(sources, [*(arguments.output or ()), arguments.rejects])
+    outputs, summary = streams.Outputs(arguments), Summary()
+    with (
+        streams.rejects(arguments.rejects) as on_error,
+        progress(outputs.leave_the_terminal_free) as update,
+    ):
+        finder = _finder(arguments)
+        extractor = _extractor(arguments, on_error, update)
+        outputs.write(_results(extractor, finder, arguments, summary, on_error, update))
+    outputs.finish()
+    if finder and (mapped := extractor.type_map(finder) | dict(arguments.map_type)):
+        say(f"Types mapped: {', '.join(f'{found} to {own}' for found, own in mapped.items())}")
     _report(summary)
 
 
 def fit(arguments: Namespace) -> None:
     saving.check_target(arguments.output)
-    with progress() as update:
-        extractor = _fit(arguments, update)
+    streams.check_files(arguments.examples, [arguments.rejects])
+    with streams.rejects(arguments.rejects) as on_error, progress() as update:
+        extractor = _fit(arguments, on_error, update)
     extractor.save(arguments.output)
     shown = Counter(edge.label for d in extractor.examples for _, edge, _ in d.edges())
     shots = ", ".join(f"{relation.name} {shown[relation.name]}" for relation in extractor.relations)
@@ -57,20 +48,17 @@ def fit(arguments: Namespace) -> None:
     say(f"Saved in {arguments.output}.")
 
 
-def _check_files(inputs: list[Path], sources: list[Path], output: Path | None) -> None:
-    """Before the work, so that a slip of the keyboard costs neither time nor annotations."""
-    for path in inputs:
-        if path.is_dir() or not path.exists():
-            raise RelshotError(
-                "is a folder; name its files" if path.is_dir() else "no such file", path
-            )
-    if output and output.is_file() and any(p.exists() and p.samefile(output) for p in sources):
-        raise RelshotError("is also an input, and would be lost; choose another output", output)
+def _finder(arguments: Namespace) -> Finder | None:
+    if arguments.terms:
+        return TermFinder.read(arguments.terms, arguments.encoding)
+    if arguments.ner:
+        return TransformerFinder(arguments.ner)
+    return SpacyFinder(arguments.spacy) if arguments.spacy else None
 
 
-def _extractor(arguments: Namespace, update: Progress) -> Extractor:
+def _extractor(arguments: Namespace, on_error: OnError | None, update: Progress) -> Extractor:
     if arguments.examples:
-        return _fit(arguments, update)
+        return _fit(arguments, on_error, update)
     if not arguments.model:
         raise RelshotError("say what to find: give --examples FILE, or --model DIR from `fit`")
     if (arguments.model / "model.json").exists():
@@ -79,12 +67,17 @@ def _extractor(arguments: Namespace, update: Progress) -> Extractor:
     return Extractor.load(arguments.model)
 
 
-def _fit(arguments: Namespace, update: Progress) -> Extractor:
+def _fit(arguments: Namespace, on_error: OnError | None, update: Progress) -> Extractor:
     if arguments.model and (arguments.model / "extractor.json").exists():
         cause = "is a fitted extractor; to add to it, fit its examples.jsonl with the new examples"
         raise RelshotError(cause, arguments.model)
     return Extractor.fit(
-        formats.read_schema(*arguments.examples),
+        read_schema(
+            *arguments.examples,
+            format=arguments.examples_format,
+            encoding=arguments.encoding,
+            on_error=on_error,
+        ),
         model=arguments.model,
         threshold=arguments.threshold,
         sentence_gap=arguments.sentence_gap,
@@ -93,11 +86,20 @@ def _fit(arguments: Namespace, update: Progress) -> Extractor:
 
 
 def _results(
-    extractor: Extractor, arguments: Namespace, summary: Summary, update: Progress
+    extractor: Extractor,
+    finder: Finder | None,
+    arguments: Namespace,
+    summary: Summary,
+    on_error: OnError | None,
+    update: Progress,
 ) -> Iterator[Document]:
-    documents = (document for path in arguments.inputs for document in formats.read(path))
     for result in extractor.extract(
-        documents, threshold=arguments.threshold, sentence_gap=arguments.sentence_gap
+        streams.documents(arguments, on_error),
+        entities=finder or arguments.entities,
+        types=dict(arguments.map_type),
+        threshold=arguments.threshold,
+        sentence_gap=arguments.sentence_gap,
+        on_error=on_error,
     ):
         summary.add(result)
         update("Documents", summary.documents, None)
@@ -109,8 +111,18 @@ def _report(summary: Summary) -> None:
     skipped = f"{summary.skipped.total():,} skipped{_parts(summary.skipped)}"
     say(f"{count(summary.scored, 'pair')} scored, {skipped}")
     say(f"{count(summary.relations.total(), 'relation')} found{_parts(summary.relations)}")
-    if summary.documents and not summary.entities:
-        say("No document lists `entities`, so there was no pair to decide.")
+    if not summary.relations:
+        say(f"Nothing was found because {_reason(summary)}.")
+
+
+def _reason(summary: Summary) -> str:
+    if not summary.documents:
+        return "the input holds no document"
+    if not summary.entities:
+        return "there was no entity; --terms, --ner and --spacy are other ways to find them"
+    if not summary.scored:
+        return "no two entities could be paired; --sentence-gap 1 reaches the next sentence"
+    return "no pair reached the threshold; lower --threshold, or give examples more like the text"
 
 
 def _parts(counts: Counter[str]) -> str:

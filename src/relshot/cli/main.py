@@ -11,7 +11,7 @@ from relshot.cli.console import say
 from relshot.errors import RelshotError, RelshotWarning
 
 _EXTRAS = dict.fromkeys(["accelerate", "onnx", "onnxscript", "torch", "transformers"], "train")
-_EXTRAS["matplotlib"] = "plots"
+_EXTRAS |= {"matplotlib": "plots", "spacy": "spacy"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         extra = _EXTRAS.get((error.name or "").partition(".")[0])
         if extra is None:
             raise
+        extra = "ner" if extra == "train" and getattr(arguments, "ner", None) else extra
         return _fail(f"this needs the `{extra}` extra: pip install 'relshot[{extra}]'")
     except KeyboardInterrupt:
         say("relshot: interrupted")

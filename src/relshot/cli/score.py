@@ -6,7 +6,7 @@ from argparse import Namespace
 from relshot.cli.console import count, say, table
 from relshot.extraction import scoring
 from relshot.extraction.scoring import Counts
-from relshot.formats import read
+from relshot.formats.reading import read
 
 _RATES = "precision", "recall", "f1"
 _COUNTS = "correct", "predicted", "gold"

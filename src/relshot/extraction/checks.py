@@ -36,11 +36,13 @@ class TypeCheck:
         if self._summary.skipped[WRONG_TYPES] and any(found.isdisjoint(_folded(r)) for r in roles):
             mismatch = f"the schema wants the types {_named(wanted)}, {typed}"
             if not self._summary.scored:
-                raise RelshotError(f"no pair was scored: {mismatch}; rename one set of types")
+                raise RelshotError(f"no pair was scored: {mismatch}; use --map-type FOUND=WANTED")
             warnings.warn(f"some relations match no pair: {mismatch}", RelshotWarning, stacklevel=3)
         elif 2 * len(found & _folded(rules.types)) <= len(found) and _folded(rules.types) - found:
             mismatch = f"the examples have the types {_named(rules.types)}, {typed}"
-            warnings.warn(f"{mismatch}; the same names give better results", RelshotWarning, 3)
+            warnings.warn(
+                f"{mismatch}; --map-type FOUND=WANTED gives better results", RelshotWarning, 3
+            )
 
 
 def _folded(types: Iterable[str]) -> set[str]:

@@ -1,13 +1,17 @@
 """The library's front door: fit, extract, save, load."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Literal
 
 from relshot.documents import Document
-from relshot.errors import RelshotError, RelshotWarning, located
+from relshot.errors import OnError, RelshotError, RelshotWarning, set_aside
 from relshot.extraction import saving, task
 from relshot.extraction.checks import TypeCheck
+from relshot.extraction.run import Run, default_finder
 from relshot.extraction.saving import Options
+from relshot.finders.interface import Finder, type_map
 from relshot.progress import Progress, silent
 from relshot.runtime.loading import load_model
 from relshot.runtime.model import Model
@@ -18,11 +22,12 @@ from relshot.storage import PathLike
 class Extractor:
     """Finds the relations that it was shown or told of. Make one with `fit` or `load`.
 
-    It never changes once it is made, so threads may share it.
+    Its results never change once it is made, and threads may share it.
     """
 
     def __init__(self, fitted: task.Task, examples: list[Document], options: Options) -> None:
         self._task, self._examples, self._options = fitted, examples, options
+        self._type_maps: dict[Finder, dict[str, str]] = {}
 
     @classmethod
     def fit(
@@ -51,34 +56,60 @@ class Extractor:
 
     def extract(
         self,
-        documents: Iterable[Document],
+        documents: Iterable[Document | str],
         *,
+        entities: Finder | Literal["auto", "input", "examples"] = "auto",
+        types: Mapping[str, str] | None = None,
         threshold: float | None = None,
         sentence_gap: int | None = None,
         check_types: bool = True,
+        on_error: OnError | None = None,
     ) -> Iterator[Document]:
-        """Each document with the relations found in it: lazily, and in the order given.
+        """Each document, or text, with the relations found in it: lazily, and in the order given.
+
+        ``entities`` come from the ``"input"``, from a finder learned from the ``"examples"``, or
+        from a finder of your own. ``"auto"`` takes the input's, and finds those of raw text.
+        ``types`` renames entity types. A finder's other types are matched by `type_map`.
 
         A relation's own threshold wins over ``threshold``. With ``check_types``, the end of the
         run raises an error if the entities' types are so unlike the schema's that no pair could
-        be scored.
+        be scored. A document past a limit raises an error, or is given to ``on_error``.
         """
         _check(threshold, sentence_gap)
         if isinstance(documents, Document | str):
             raise TypeError("extract takes many documents, such as [document] or read(path)")
-        return self._extract(documents, threshold, sentence_gap, check_types)
+        if isinstance(entities, str) and entities not in ("auto", "input", "examples"):
+            raise RelshotError(f"entities are auto, input, examples or a finder, not {entities!r}")
+        renamed = {} if isinstance(entities, str) else self.type_map(entities)
+        run = Run(self._task, renamed | dict(types or {}), threshold, sentence_gap)
 
-    def _extract(
-        self, documents: Iterable[Document], lowest: float | None, gap: int | None, check: bool
-    ) -> Iterator[Document]:
-        types = TypeCheck(self._task.rules)
-        for document in documents:
-            with located(document.where):
-                result = self._task.apply(document, lowest, gap)
-            types.add(result)
-            yield result
-        if check:
-            types.finish()
+        def results() -> Iterator[Document]:
+            check = TypeCheck(self._task.rules)
+            for number, given in enumerate(documents):
+                document = Document(number, given) if isinstance(given, str) else given
+                with set_aside(on_error, document.where, document):
+                    if not isinstance(entities, str):
+                        result = run.with_finder(document, entities)
+                    elif entities == "input" or (entities == "auto" and document.marked):
+                        result = run.as_marked(document)
+                    else:
+                        result = run.with_finder(document, self._finder)
+                    check.add(result)
+                    yield result
+            if check_types:
+                check.finish()
+
+        return results()
+
+    def type_map(self, finder: Finder) -> dict[str, str]:
+        """The examples' name for each of a finder's types, found by running it on them."""
+        if finder not in self._type_maps:
+            self._type_maps[finder] = type_map(finder, self._examples)
+        return dict(self._type_maps[finder])
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return default_finder(self._task.model, self._examples)
 
     def save(self, path: PathLike) -> None:
         """Write a folder that can be moved anywhere. It keeps the examples."""

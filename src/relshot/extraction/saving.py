@@ -10,11 +10,11 @@ import msgspec
 import numpy as np
 import safetensors.numpy
 
-from relshot import formats
 from relshot.documents import Document
 from relshot.errors import RelshotError
 from relshot.extraction.classifier import Classifier
 from relshot.extraction.task import Rules, Task
+from relshot.formats import jsonl
 from relshot.runtime.loading import BUNDLED, load_model
 from relshot.runtime.model import MANIFEST, Model
 from relshot.storage import PathLike, atomic_folder, dump_manifest, read_manifest
@@ -76,7 +76,7 @@ def save(path: PathLike, task: Task, examples: list[Document], options: Options)
     }
     bundled = task.model.folder == BUNDLED
     with atomic_folder(path) as folder:
-        formats.write(examples, folder / _EXAMPLES)
+        (folder / _EXAMPLES).write_bytes("".join(jsonl.render(examples)).encode())
         (folder / _WEIGHTS).write_bytes(safetensors.numpy.save(arrays))
         if not bundled:
             (folder / _MODEL).mkdir()
@@ -91,7 +91,7 @@ def load(path: PathLike) -> Saved:
     folder = Path(path)
     manifest = read_manifest(folder, "extractor", VERSION, _Manifest)
     model = load_model(None if manifest.bundled else folder / _MODEL)
-    examples = list(formats.read(folder / _EXAMPLES))
+    examples = list(jsonl.read(folder / _EXAMPLES))
     task = None
     if manifest.fingerprint == _fingerprint(folder, model, manifest.rules):
         parts: dict[str, dict[str, np.ndarray]] = {}

@@ -51,10 +51,21 @@ class Task:
         """The two classifiers have the same support set."""
         return self.untyped.scorer(self.model)
 
-    def apply(self, document: Document, lowest: float | None, gap: int | None) -> Document:
-        """The document with the relations found in it. Those that it came with are not read."""
+    def apply(
+        self,
+        document: Document,
+        lowest: float | None,
+        gap: int | None,
+        *,
+        split: bool = True,
+        decided: list[Relation] | None = None,
+    ) -> Document:
+        """The document with the relations found in it. Those that it came with are not read.
+
+        ``decided`` holds the relations within its sentences, if they were found already.
+        """
         rules = self.rules
-        candidates = Candidates(document, self.model.tokenizer)
+        candidates = Candidates(document, self.model.tokenizer, split)
         kinds, table = self._allowed(document)
         possible = np.asarray(table.any(axis=-1))
         skipped: Counter[str] = Counter()
@@ -62,11 +73,12 @@ class Task:
         def keep(heads: Ints, tails: Ints) -> Bools:
             wanted: Bools = possible[kinds[heads], kinds[tails]]
             skipped.update({WRONG_TYPES: int((~wanted).sum())})
-            return wanted
+            together = candidates.sentence[heads] == candidates.sentence[tails]
+            return wanted if decided is None else np.asarray(wanted & ~together)
 
         shared = rules.threshold if lowest is None else lowest
         limits = np.array([shared if r.threshold is None else r.threshold for r in rules.relations])
-        codes, found = type_codes(document), []
+        codes, found = type_codes(document), list(decided or ())
         for scene in candidates.scenes(rules.sentence_gap if gap is None else gap, keep):
             allowed = table[kinds[scene.heads], kinds[scene.tails]]
             scores, stands = self._directed(scene, self._scores(scene, codes, allowed))
@@ -77,10 +89,12 @@ class Task:
                 edge = Relation(
                     head.id, tail.id, relation.name, score, scene.evidence, relation.symmetric
                 )
-                found.append(((head.span, tail.span, -score, column), edge))
+                found.append(edge)
+        spans = {entity.id: entity.span for entity in document.entities}
+        found.sort(key=lambda r: (spans[r.head], spans[r.tail], -(r.score or 0), r.label))
         return replace(
             document,
-            relations=[edge for _, edge in sorted(found, key=lambda item: item[0])],
+            relations=found,
             complete=True,
             not_scored=dict(sorted((skipped + candidates.skipped).items())),
         )

@@ -1,13 +1,15 @@
 """FewRel's JSON: instances by relation, the table of descriptions, and leaderboard episodes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
-from relshot.documents import Document, Entity, Relation, Span
+from relshot.documents import Document, Span
 from relshot.errors import RelshotError
-from relshot.formats.files import join_tokens, load_json
+from relshot.formats import pairs, records
+from relshot.formats.files import load_json
+from relshot.formats.offsets import JoinedTokens
 from relshot.storage import PathLike
 from relshot.text.passages import Passage, pair_spans
 
@@ -31,16 +33,36 @@ class Episode(NamedTuple):
 
 
 def read(path: PathLike) -> Iterator[Document]:
+    return _documents(load_json(path, dict[str, list[_Instance]], "FewRel JSON"), str(path))
+
+
+def parse(fields: records.Fields, where: str) -> Iterator[Document]:
+    return _documents(
+        records.convert(fields, dict[str, list[_Instance]], "FewRel JSON", where), where
+    )
+
+
+def _documents(corpus: dict[str, list[_Instance]], place: str) -> Iterator[Document]:
     """One document per instance, with the first mention of its head and of its tail."""
-    for label, instances in load_json(path, dict[str, list[_Instance]], "FewRel JSON").items():
+    for label, instances in corpus.items():
         for number, instance in enumerate(instances):
-            where = f"{path}: {label}[{number}]"
+            where = f"{place}: {label}[{number}]"
             text, head, tail = _spans(instance, where)
-            entities = [Entity("head", *head), Entity("tail", *tail)]
-            relations = [Relation("head", "tail", label)]
-            yield Document(
-                f"{label}-{number}", text, entities, relations, complete=False, source=where
+            yield pairs.document(f"{label}-{number}", text, (head, tail), label, where)
+
+
+def render(documents: Iterable[Document]) -> Iterator[str]:
+    """FewRel has no none, so counter-examples are left out."""
+    corpus: dict[str, list[object]] = {}
+    for document in documents:
+        for pair in (p for p in pairs.labelled(document) if not p.relation.is_none):
+            tokens, head, tail = pair.tokens(document.where)
+            h, t = (
+                [pair.mention(entity).lower(), entity.key or "", [list(range(*span))]]
+                for entity, span in ((pair.head, head), (pair.tail, tail))
             )
+            corpus.setdefault(pair.relation.label, []).append({"tokens": tokens, "h": h, "t": t})
+    yield records.line(corpus)
 
 
 def read_descriptions(path: PathLike) -> dict[str, tuple[str, str]]:
@@ -70,11 +92,9 @@ def _passage(instance: _Instance, where: str) -> Passage:
 
 
 def _spans(instance: _Instance, where: str) -> tuple[str, Span, Span]:
-    text, starts = join_tokens(instance.tokens)
-    spans = []
-    for role, (_, _, mentions) in (("head", instance.h), ("tail", instance.t)):
-        first = mentions[0] if mentions else []
-        if not first or min(first) < 0 or max(first) >= len(instance.tokens):
-            raise RelshotError(f"the {role} names no tokens of its sentence", where)
-        spans.append((starts[min(first)], starts[max(first) + 1] - 1))
-    return text, spans[0], spans[1]
+    tokens = JoinedTokens(instance.tokens)
+    firsts = [mentions[0] if mentions else [] for _, _, mentions in (instance.h, instance.t)]
+    if not all(firsts):
+        raise RelshotError("the head or the tail names no tokens", where)
+    head, tail = (tokens.span(min(first), max(first) + 1, where) for first in firsts)
+    return tokens.text, head, tail

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
+from relshot import limits
 from relshot.errors import RelshotError
 from relshot.formats import files
 from relshot.storage import PathLike
@@ -21,10 +22,10 @@ MAX_VALUES = 1_000_000
 class YamlFile:
     """A parsed file. Scalars stay text until a type asks for more, so ``NO`` can be a label."""
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, text: str | None = None) -> None:
         self.path = path
         self._lines: dict[tuple[Key, ...], int] = {}
-        text = files.text(path)
+        text = files.text(path) if text is None else text
         try:
             root = yaml.compose(text, yaml.SafeLoader)
             self.data = None if root is None else self._plain(root, (), root.start_mark.line)
@@ -35,7 +36,7 @@ class YamlFile:
             line = text.count("\n", 0, error.position) + 1
             raise RelshotError(f"is not valid YAML: {error.reason}", f"{path}:{line}") from None
         except RecursionError:
-            raise RelshotError("is nested too deeply", path) from None
+            raise RelshotError(f"is nested more than {limits.NESTING} deep", path) from None
 
     def has(self, *keys: Key) -> bool:
         return keys in self._lines
@@ -60,6 +61,8 @@ class YamlFile:
         self._lines[keys] = line
         if len(self._lines) > MAX_VALUES:
             raise RelshotError(f"holds more than {MAX_VALUES:,} values", self.path)
+        if len(keys) > limits.NESTING:
+            raise RecursionError
         if isinstance(node, yaml.ScalarNode):
             return None if node.tag.endswith(":null") else node.value
         if isinstance(node, yaml.SequenceNode):

@@ -18,9 +18,9 @@ import msgspec
 
 from relshot.documents import NONE, Document, Entity, Relation
 from relshot.errors import RelshotError, located
+from relshot.formats.files import Input
 from relshot.formats.yaml_file import YamlFile
 from relshot.schema import RelationType, Schema
-from relshot.storage import PathLike
 
 _MARK = re.compile(
     r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(\s*(head|tail)\s*(?::([^()]*))?\)", re.IGNORECASE
@@ -42,8 +42,8 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
     examples: str | list[Any] | None = None
 
 
-def read(path: PathLike) -> Schema:
-    file = YamlFile(path)
+def read(source: Input) -> Schema:
+    file = YamlFile(source.name, source.text())
     schema = Schema()
     for name, value in file.convert(_File).relations.items():
         if isinstance(value, str):

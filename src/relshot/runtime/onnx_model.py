@@ -11,7 +11,7 @@ import safetensors.numpy
 from relshot.adaptation.interface import Floats, Scorer, Support
 from relshot.adaptation.one_pass import Head, Tuning
 from relshot.runtime.model import Manifest, Model, Pairs
-from relshot.text.windows import Tokenizer, Window
+from relshot.text.windows import Ints, Tokenizer, Window
 
 _PAIR_TOKENS_AT_ONCE = 16_384
 """Pairs times window length in one call, which bounds the pair graph's memory."""
@@ -32,13 +32,24 @@ class OnnxModel(Model):
         settings = msgspec.convert(manifest.settings, OnnxSettings)
         self.tokenizer = Tokenizer((folder / "tokenizer.json").read_text("utf-8"), settings.window)
         none = safetensors.numpy.load_file(folder / "none.safetensors")["none"]
+        self._last: tuple[bytes, list[Floats]] = b"", []
         self._head = Head(none, settings.tuning)
         self._encoder, self._pairs, self._generator = (
             _session(folder / f"{name}.onnx") for name in ("encoder", "pairs", "generator")
         )
 
+    def states(self, ids: Ints) -> Floats:
+        """[tokens, hidden]. Reading the same window next costs no second pass."""
+        return np.asarray(self._pass(ids)[0][0])
+
+    def _pass(self, ids: Ints) -> list[Floats]:
+        last = self._last
+        if last[0] != ids.tobytes():
+            last = self._last = ids.tobytes(), self._encoder(None, {"ids": ids[None]})
+        return last[1]
+
     def read(self, window: Window) -> Iterator[Pairs]:
-        states, attention = self._encoder(None, {"ids": window.ids[None]})
+        states, attention = self._pass(window.ids)
         size = max(1, _PAIR_TOKENS_AT_ONCE // len(window.ids))
         for at in range(0, len(window.rows), size):
             spans = window.spans[None, at : at + size]

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from relshot import limits
 from relshot.documents import Document, Span
+from relshot.errors import RelshotError
 from relshot.text.sentences import sentence_spans
 from relshot.text.windows import Ints, Tokenizer, Window
 
@@ -42,11 +44,13 @@ class Scene:
 class Candidates:
     """The ordered pairs of one document whose sentences are at most ``sentence_gap`` apart."""
 
-    def __init__(self, document: Document, tokenizer: Tokenizer) -> None:
+    def __init__(self, document: Document, tokenizer: Tokenizer, split: bool = True) -> None:
+        """Unless it is ``split``, the document is one sentence."""
         self._text, self._tokenizer = document.text, tokenizer
         spans = [entity.span for entity in document.entities]
         self._spans = np.array(spans, dtype=np.int64).reshape(-1, 2)
-        self._sentences = sentence_spans(document.text, spans) or [(0, len(document.text))]
+        sentences = sentence_spans(document.text, spans) if split else []
+        self._sentences = sentences or [(0, len(document.text))]
         starts = np.array([start for start, _ in self._sentences])
         self.sentence: Ints = (starts.searchsorted(self._spans[:, 1]) - 1).clip(0)
         """The sentence of each entity."""
@@ -119,6 +123,10 @@ def _within(spans: Ints, reach: int) -> tuple[Ints, Ints]:
     """The pairs ``a < b`` of spans sorted by start that cover at most ``reach`` tokens."""
     index = np.arange(len(spans))
     later = spans[:, 0].searchsorted(spans[:, 0] + reach) - index - 1
+    if later.max(initial=0) >= limits.WINDOW_ENTITIES:
+        raise RelshotError(f"more than {limits.WINDOW_ENTITIES:,} entities lie in one window")
+    if 2 * later.sum() > limits.SENTENCE_PAIRS:
+        raise RelshotError(f"one sentence has more than {limits.SENTENCE_PAIRS:,} pairs in reach")
     a = index.repeat(later)
     b = a + 1 + np.arange(len(a)) - (later.cumsum() - later).repeat(later)
     fits = np.maximum(spans[a, 1], spans[b, 1]) - spans[a, 0] <= reach

@@ -8,6 +8,11 @@ _NAME = re.compile(r"(?<!\w)(?:[A-Z][\w'’-]*|\d{4})(?: (?:of |the |de )?[A-Z][
 _LIST_WORDS = frozenset({"and", "or", "the", "of", "in", "as", "well"})
 
 
+def names(text: str) -> list[Span]:
+    """Runs of capitalised words, and years."""
+    return [match.span() for match in _NAME.finditer(text)]
+
+
 def decoy_pairs(text: str, head: Span, tail: Span) -> list[tuple[Span, Span]]:
     """The pair with its head, or its tail, replaced by another name in the text.
 
@@ -15,9 +20,8 @@ def decoy_pairs(text: str, head: Span, tail: Span) -> list[tuple[Span, Span]]:
     it replaces ("A, B and C"). Those are left out.
     """
     pairs = []
-    for match in _NAME.finditer(text):
-        name = match.span()
-        opening_word = name[0] == 0 and " " not in match.group()  # capitalised, but maybe no name
+    for name in names(text):
+        opening_word = name[0] == 0 and " " not in text[: name[1]]  # capitalised, but maybe no name
         if opening_word or overlap(name, head) or overlap(name, tail):
             continue
         if not _listed(text, name, tail):

@@ -1,5 +1,6 @@
 """Where a text's sentences are."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -8,13 +9,20 @@ import sentencex
 
 from relshot.documents import Span
 
+_BREAKS = re.compile(r"[\r\n]\s*")
+
+
+def _plain_break(match: re.Match[str]) -> str:
+    """Of the same length: an empty line however it was saved, or else spaces."""
+    return ("\n\n" if len(f"{match[0]}.".splitlines()) > 2 else "").ljust(len(match[0]))
+
 
 def sentence_spans(text: str, entities: Iterable[Span] = ()) -> list[Span]:
     """The sentences, in order, without the white space around them. No entity is ever cut."""
     inside = np.zeros(len(text) + 1, dtype=bool)
     for start, end in entities:
         inside[start + 1 : end] = True
-    found = sentencex.get_sentence_boundaries("en", text)
+    found = sentencex.get_sentence_boundaries("en", _BREAKS.sub(_plain_break, text))
     cuts = sorted({0, len(text), *(s["end_index"] for s in found if not inside[s["end_index"]])})
     spans = []
     for start, end in pairwise(cuts):

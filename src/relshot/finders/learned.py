@@ -1,0 +1,155 @@
+"""A mention finder learned from the entities of the user's own examples.
+
+Each word is classed as outside, or as of one of the examples' types, by logistic regression on the
+encoder's state and the word's shape.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import optimize
+
+from relshot.adaptation.interface import Floats
+from relshot.adaptation.one_pass import log_sum_exp
+from relshot.documents import Document, Entity
+from relshot.finders.interface import Mention
+from relshot.runtime.onnx_model import OnnxModel
+from relshot.text.decoys import overlap
+from relshot.text.sentences import sentence_spans
+from relshot.text.windows import Ints
+
+_WORD = re.compile(r"[^\W_]+|\S")
+_STATES, _SHAPES = 3.0, 1.0
+_FREEDOM = 10.0
+_INSIDE_WEIGHT = 1.5
+_SWITCH = 3.0
+"""What it costs, in log odds, for one mention to follow another with no word between."""
+_MOST_WORDS = 20_000
+
+
+class _Words(NamedTuple):
+    spans: Ints
+    features: Floats
+    capital: Any
+
+
+class LearnedFinder:
+    def __init__(self, model: OnnxModel, examples: Sequence[Document]) -> None:
+        self._model = model
+        marked: dict[str, list[Entity]] = defaultdict(list)
+        for example in examples:
+            marked[example.text] += example.entities
+        complete = {e.text for e in examples if e.complete and e.marked}
+        names = {e.type for entities in marked.values() for e in entities if e.type}
+        self.types: list[str | None] = [*sorted(names)] or [None]
+        rows, allowed = [], []
+        for text in sorted(text for text, entities in marked.items() if entities):
+            for start, end in sentence_spans(text, [entity.span for entity in marked[text]]):
+                if sum(map(len, rows)) < _MOST_WORDS:
+                    words = self._read(text[start:end])
+                    rows.append(words.features)
+                    allowed.append(self._classes(words, start, marked[text], text in complete))
+        self._weights = _fit(np.concatenate(rows), np.concatenate(allowed))
+
+    def __call__(self, text: str) -> Iterator[Mention]:
+        for start, end in sentence_spans(text):
+            for mention in self.in_sentence(text[start:end]):
+                yield mention._replace(start=start + mention.start, end=start + mention.end)
+
+    def in_sentence(self, sentence: str) -> list[Mention]:
+        words = self._read(sentence)
+        classes = _best_path(words.features @ self._weights)
+        ends = np.flatnonzero(np.diff(classes, append=-1)) + 1
+        mentions = []
+        for first, stop in zip([0, *ends], ends, strict=False):
+            spans = words.spans[first:stop].tolist()
+            lettered = [span for span in spans if sentence[span[0]] not in ",;:!?\"'’“”()[]-"]
+            if classes[first] and any(sentence[start].isalnum() for start, _ in lettered):
+                mentions.append(
+                    Mention(lettered[0][0], lettered[-1][1], self.types[classes[first] - 1])
+                )
+        return mentions
+
+    def _classes(self, words: _Words, start: int, entities: list[Entity], complete: bool) -> Any:
+        """[words, 1 + types]: the classes that each word may have.
+
+        Where only one pair is marked, the sentence's other capitalised words may be entities too.
+        """
+        allowed = np.zeros((len(words.spans), 1 + len(self.types)), dtype=bool)
+        for row, (low, high), capital in zip(
+            allowed, words.spans + start, words.capital, strict=True
+        ):
+            types = {e.type for e in entities if overlap(e.span, (low, high))}
+            if types:
+                row[1:] = [type in types or types == {None} for type in self.types]
+            else:
+                row[0], row[1:] = True, capital and not complete
+        return allowed
+
+    def _read(self, sentence: str) -> _Words:
+        tokens = self._model.tokenizer(sentence)
+        spans = np.array([m.span() for m in _WORD.finditer(sentence)], np.int64).reshape(-1, 2)
+        places = tokens.locate(spans)
+        spans, places = (array[places[:, 0] < places[:, 1]] for array in (spans, places))
+        starts = range(0, max(1, len(tokens.ids)), tokens.size)
+        states = np.concatenate([self._model.states(tokens.wrapped(at))[1:-1] for at in starts])
+        sums = np.pad(states.cumsum(axis=0, dtype=np.float64), ((1, 0), (0, 0)))
+        means = sums[places[:, 1]] - sums[places[:, 0]]
+        means /= np.linalg.norm(means, axis=1, keepdims=True).clip(min=1e-9)
+        words = [sentence[start:end] for start, end in spans]
+        lettered = np.array([word[0].isalnum() for word in words], dtype=bool)
+        upper = np.array([word[0].isupper() for word in words], dtype=bool)
+        opening = lettered & (lettered.cumsum() == 1)
+        # A word that the vocabulary lacks or lists late is rare, and so more likely a name.
+        pieces = places[:, 1] - places[:, 0]
+        rare = np.where(pieces > 1, 1, np.log1p(tokens.ids[places[:, 0]] / 2000).clip(max=3) / 3)
+        digits = np.array([any(map(str.isdigit, word)) for word in words], dtype=bool)
+        shouted = np.array([len(word) > 1 and word.isupper() for word in words], dtype=bool)
+        glued = np.diff(spans.ravel(), prepend=-1, append=-1).reshape(-1)[::2] == 0
+        before, after = np.pad(upper, (1, 0))[:-1], np.pad(upper, (0, 1))[1:]
+        shapes = [
+            *(upper & ~opening, upper & opening, rare, rare * upper, rare * opening, digits),
+            *(shouted, ~lettered, before, after, upper & after, before & after),
+            *(glued[:-1] & glued[1:], glued[:-1] & before, np.full(len(words), 2)),
+        ]
+        features = np.hstack([_STATES * means, _SHAPES * np.stack(shapes, axis=1)])
+        return _Words(spans, features.astype(np.float32), upper & (~opening | (rare > 0.5)))
+
+
+def _fit(features: Floats, allowed: Any) -> Floats:
+    """Maximise the probability of each word's allowed classes."""
+    informative = ~allowed.all(axis=1)
+    features, allowed = features[informative], allowed[informative]
+    cost = np.where(allowed[:, :1], 1, _INSIDE_WEIGHT).astype(np.float32)
+
+    def loss(flat: Any) -> tuple[float, Any]:
+        logits = features @ flat.reshape(features.shape[1], -1).astype(np.float32)
+        kept = np.where(allowed, logits, -1e4)
+        every, right = log_sum_exp(logits), log_sum_exp(kept)
+        slope = features.T @ (cost * (np.exp(logits - every) - np.exp(kept - right)))
+        value = float((cost * (every - right)).sum()) + flat @ flat / (2 * _FREEDOM)
+        return value, slope.ravel() + flat / _FREEDOM
+
+    zeros = np.zeros(features.shape[1] * allowed.shape[1])
+    found = optimize.minimize(loss, zeros, jac=True, method="L-BFGS-B", options={"ftol": 1e-5})
+    return np.asarray(found.x.reshape(features.shape[1], -1), np.float32)
+
+
+def _best_path(logits: Floats) -> Ints:
+    """Each word's class. Whether it is inside is decided first, with all types pooled."""
+    inside = log_sum_exp(logits[:, 1:])[:, 0] > logits[:, 0]
+    classes = np.zeros(len(logits), dtype=np.int64)
+    switch = _SWITCH * (1 - np.eye(logits.shape[1] - 1))
+    for first, stop in np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2):
+        score, back = logits[first, 1:], []
+        for row in logits[first + 1 : stop, 1:]:
+            back.append((score - switch).argmax(axis=1))
+            score = (score - switch).max(axis=1) + row
+        path = [score.argmax()]
+        for choices in reversed(back):
+            path.append(choices[path[-1]])
+        classes[first:stop] = 1 + np.array(path[::-1])
+    return classes
