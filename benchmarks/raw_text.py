@@ -30,7 +30,9 @@ def remembered(finder):
 
 
 def entity_f1(gold: list[Document], found: list[Document]) -> float:
-    right, wanted = ({(n, e.span) for n, d in enumerate(s) for e in d.entities} for s in (found, gold))
+    right, wanted = (
+        {(n, e.span) for n, d in enumerate(s) for e in d.entities} for s in (found, gold)
+    )
     return 2 * len(right & wanted) / (len(right) + len(wanted))
 
 

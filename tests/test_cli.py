@@ -13,11 +13,13 @@ NEWS, SCHEMA = EXAMPLES / "news.jsonl", EXAMPLES / "relations.yaml"
 
 
 def test_the_readme_shows_what_its_first_command_prints(cli):
-    status, out, err = cli("extract", NEWS, "--examples", SCHEMA, "--to", "table")
+    status, out, err = cli(
+        "extract", EXAMPLES / "news", "--examples", EXAMPLES / "relations.csv", "--to", "table"
+    )
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
 
     def triples(text):
-        return [re.split(r"\s{2,}", row)[:4] for row in re.findall(r"news-\d.*", text)]
+        return [re.split(r"\s{2,}", row)[:4] for row in re.findall(r"(?m)^\w+\.txt .*", text)]
 
     assert status == 0 and triples(out) == triples(readme) != []
     assert all(line in readme for line in err.splitlines())

@@ -83,7 +83,7 @@ def test_the_sentence_gap_follows_the_examples(extractor):
 
 @pytest.mark.parametrize("text", ["", "   ", "It rained.", "[Kestrel] grew."])
 def test_nothing_to_decide_gives_an_empty_result(extractor, text):
-    assert one(extractor, doc(text)) == doc(text, relations=[])
+    assert one(extractor, doc(text, marked=True)) == doc(text, relations=[], marked=True)
 
 
 def test_relations_in_the_input_are_not_hints(extractor, news):

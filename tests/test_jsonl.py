@@ -38,11 +38,17 @@ def test_a_file_as_windows_saves_it(tmp_path):
     assert list(read(path)) == [Document("a", "It rained.")] * 2
 
 
+def test_a_file_as_a_data_frame_writes_it(tmp_path):
+    entity = '{"id": "0", "start": 0.0, "end": "2", "type": NaN}'
+    (tmp_path / "a.jsonl").write_text(f'{{"id": "07", "text": "null", "entities": [{entity}]}}')
+    assert list(read(tmp_path / "a.jsonl")) == [Document("07", "null", [Entity("0", 0, 2)])]
+
+
 @pytest.mark.parametrize(
     ("record", "cause"),
     [
         ("{oops", "not one JSON object"),
-        ("[" * 100_000, "nested too deeply"),
+        ({"text": "", "note": "\ud83d"}, "half of a surrogate pair"),
         ({"id": 1}, "missing required field `text`"),
         ({"text": "ab", "entities": ENTITIES}, r"'b' at \[2,3\) lies outside its text"),
         ({"text": "ab", "entities": [{"id": 0, "start": 1, "end": 1}]}, "is empty"),

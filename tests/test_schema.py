@@ -1,6 +1,6 @@
 import pytest
 
-from relshot import RelationType, RelshotError, read_schema
+from relshot import RelationType, RelshotError, RelshotWarning, read_schema
 
 
 @pytest.fixture
@@ -37,6 +37,11 @@ relations:
     assert wed.text == "🚀 Ana [sic] wed Bo."
     assert [(e.span, e.type) for e in wed.entities] == [((2, 11), "Person"), ((16, 18), "PER")]
     assert met.relations[0].is_none and not met.complete
+
+
+def test_two_spellings_of_a_name_are_pointed_out(parse):
+    with pytest.warns(RelshotWarning, match="'Works for' and 'works_for'"):
+        parse("relations: {works_for: a, Works for: b}").resolved()
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,15 @@
 """The relations to look for, and what the user says of each."""
 
+import re
+import unicodedata
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import msgspec
 
 from relshot.documents import NONE, Document
-from relshot.errors import RelshotError
+from relshot.errors import RelshotError, RelshotWarning
 
 
 class RelationType(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -80,7 +83,17 @@ class Schema:
                 raise RelshotError(f"relation {name!r} needs a description or an example")
         if not found:
             raise RelshotError("the examples hold no relation; give one example or description")
+        spellings: dict[str, str] = {}
+        for name in sorted(found):
+            if (first := spellings.setdefault(label_key(name), name)) != name:
+                message = f"{first!r} and {name!r} are two relations; spell them alike to make one"
+                warnings.warn(message, RelshotWarning, stacklevel=3)
         return [found[name] for name in sorted(found)]
+
+
+def label_key(label: str) -> str:
+    """The same for labels that differ only as typing does."""
+    return re.sub(r"[\s_.-]+", " ", unicodedata.normalize("NFKC", label).casefold()).strip()
 
 
 def check_threshold(threshold: float) -> None:

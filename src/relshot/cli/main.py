@@ -1,6 +1,7 @@
 """Running a command, and turning its failures into one line."""
 
 import importlib
+import io
 import os
 import sys
 import warnings
@@ -16,6 +17,8 @@ _EXTRAS |= {"matplotlib": "plots", "spacy": "spacy"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     module, function = arguments.run.split(":")
     try:
         with warnings.catch_warnings():

@@ -52,7 +52,7 @@ def rejects(path: Path | None) -> Iterator[OnError | None]:
     if path is None:
         yield None
         return
-    places = []
+    errors: list[str] = []
     with files.writer(path) as file:
 
         def on_error(error: RelshotError, record: object) -> None:
@@ -63,11 +63,11 @@ def rejects(path: Path | None) -> Iterator[OnError | None]:
                 kept = "null"
             about = json.dumps({"where": error.where, "cause": error.cause})
             file.write(f'{about[:-1]}, "record": {kept}}}\n')
-            places.append(str(error) if not places else "")
+            errors.append("" if errors else str(error))
 
         yield on_error
-    if places:
-        say(f"Set {count(len(places), 'bad record')} aside in {path}. The first: {places[0]}")
+    if errors:
+        say(f"Set {count(len(errors), 'bad record')} aside in {path}. The first: {errors[0]}")
 
 
 class Outputs:

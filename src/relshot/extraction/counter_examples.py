@@ -10,6 +10,7 @@ from relshot.text.decoys import decoy_pairs, overlap
 
 _DECOYS = 8
 _DECOY_WEIGHT = 0.3
+_FRAME_WEIGHT = 0.4
 _FRAMES_EACH = 3
 _FRAMES = (
     "{a} and {b} were both mentioned in the report.",
@@ -46,7 +47,7 @@ def make(example: Document) -> Iterator[tuple[Document, float]]:
     entities = {entity.span: entity for entity in example.entities}
     for head, tail in edges:
         for framed in _in_frames(example, entities[head], entities[tail]):
-            yield framed, 1.0
+            yield framed, _FRAME_WEIGHT
 
 
 def _decoys(example: Document, head: Span, tail: Span) -> list[tuple[Span, Span]]:

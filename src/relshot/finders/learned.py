@@ -21,12 +21,13 @@ from relshot.text.decoys import overlap
 from relshot.text.sentences import sentence_spans
 from relshot.text.windows import Ints
 
-_WORD = re.compile(r"[^\W_]+|\S")
-_STATES, _SHAPES = 3.0, 1.0
-_FREEDOM = 10.0
-_INSIDE_WEIGHT = 1.5
-_SWITCH = 3.0
+_WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|\S")
+_STATES = 3.0
+_FREEDOM = 0.5
+_INSIDE_WEIGHT = 2.0
+_SWITCH = 6.0
 """What it costs, in log odds, for one mention to follow another with no word between."""
+_LEAN = 1.0
 _MOST_WORDS = 20_000
 
 
@@ -45,10 +46,11 @@ class LearnedFinder:
         complete = {e.text for e in examples if e.complete and e.marked}
         names = {e.type for entities in marked.values() for e in entities if e.type}
         self.types: list[str | None] = [*sorted(names)] or [None]
-        rows, allowed = [], []
+        rows: list[Floats] = []
+        allowed = []
         for text in sorted(text for text, entities in marked.items() if entities):
             for start, end in sentence_spans(text, [entity.span for entity in marked[text]]):
-                if sum(map(len, rows)) < _MOST_WORDS:
+                if sum(len(row) for row in rows) < _MOST_WORDS:
                     words = self._read(text[start:end])
                     rows.append(words.features)
                     allowed.append(self._classes(words, start, marked[text], text in complete))
@@ -61,7 +63,7 @@ class LearnedFinder:
 
     def in_sentence(self, sentence: str) -> list[Mention]:
         words = self._read(sentence)
-        classes = _best_path(words.features @ self._weights)
+        classes = _best_path(words.features @ self._weights, words.capital)
         ends = np.flatnonzero(np.diff(classes, append=-1)) + 1
         mentions = []
         for first, stop in zip([0, *ends], ends, strict=False):
@@ -115,7 +117,7 @@ class LearnedFinder:
             *(shouted, ~lettered, before, after, upper & after, before & after),
             *(glued[:-1] & glued[1:], glued[:-1] & before, np.full(len(words), 2)),
         ]
-        features = np.hstack([_STATES * means, _SHAPES * np.stack(shapes, axis=1)])
+        features = np.hstack([_STATES * means, np.stack(shapes, axis=1)])
         return _Words(spans, features.astype(np.float32), upper & (~opening | (rare > 0.5)))
 
 
@@ -138,12 +140,23 @@ def _fit(features: Floats, allowed: Any) -> Floats:
     return np.asarray(found.x.reshape(features.shape[1], -1), np.float32)
 
 
-def _best_path(logits: Floats) -> Ints:
-    """Each word's class. Whether it is inside is decided first, with all types pooled."""
-    inside = log_sum_exp(logits[:, 1:])[:, 0] > logits[:, 0]
+def _runs(flags: Any) -> Ints:
+    """[runs, 2]: where each run of true flags starts and stops."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _best_path(logits: Floats, capital: Any) -> Ints:
+    """Each word's class. Whether it is inside is decided first, with all types pooled.
+
+    A run of capitalised words leans one way, so that "Tidewater Press" keeps its "Press".
+    """
+    odds = log_sum_exp(logits[:, 1:])[:, 0] - logits[:, 0]
+    for first, stop in _runs(capital):
+        odds[first:stop] += _LEAN * odds[first:stop].max()
+    inside = odds > 0
     classes = np.zeros(len(logits), dtype=np.int64)
     switch = _SWITCH * (1 - np.eye(logits.shape[1] - 1))
-    for first, stop in np.flatnonzero(np.diff(inside, prepend=False, append=False)).reshape(-1, 2):
+    for first, stop in _runs(inside):
         score, back = logits[first, 1:], []
         for row in logits[first + 1 : stop, 1:]:
             back.append((score - switch).argmax(axis=1))

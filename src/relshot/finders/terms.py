@@ -1,6 +1,7 @@
 """Entities from a list of names."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -33,8 +34,9 @@ class TermFinder:
     def __init__(self, terms: Iterable[Term]) -> None:
         by_name = defaultdict(list)
         for term in terms:
-            if name := " ".join(term.name.split()):
-                by_name[_fold(name)].append(term._replace(name=name))
+            forms = {unicodedata.normalize(form, term.name) for form in ("NFC", "NFD")}
+            for name in filter(None, (" ".join(form.split()) for form in sorted(forms))):
+                by_name[_fold(name)].append(term._replace(name=name.translate(_ALIKE)))
         if not by_name:
             raise RelshotError("the term list holds no name")
         self._terms, self._automaton = list(by_name.values()), AhoCorasick(list(by_name))
@@ -62,7 +64,8 @@ class TermFinder:
             if _inside_word(text, start) or _inside_word(text, end):
                 continue
             terms = self._terms[number]
-            exact = [term for term in terms if term.name == text[start:end]]
+            spelt = " ".join(text[start:end].translate(_ALIKE).split())
+            exact = [term for term in terms if term.name == spelt]
             loose = [t for t in terms if not (t.name.isupper() and len(t.name) <= _LONGEST_ACRONYM)]
             found += [Mention(start, end, term.type, term.key) for term in (exact or loose)[:1]]
         done = 0

@@ -56,15 +56,17 @@ class Input:
         data = self.binary().read(limit + 1)
         if len(data) > limit:
             raise RelshotError(f"is larger than {limit:,} bytes; split it", self.name)
-        stated = [self._encoding] if self._encoding else []
-        decoded = UnicodeDammit(data, stated, user_encodings=["utf-8", "windows-1252"])
+        if self._encoding or not data:
+            try:
+                return data.decode(self._encoding or "utf-8").removeprefix("\ufeff")
+            except UnicodeError:
+                raise RelshotError(f"is not text in {self._encoding}", self.name) from None
+        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
         text = decoded.unicode_markup or ""
         if "\0" in text or decoded.contains_replacement_characters:
             raise RelshotError("is not text, or needs its --encoding named", self.name)
-        if decoded.original_encoding not in (None, *stated) and "utf" not in str(
-            decoded.original_encoding
-        ):
-            message = f"is read as {decoded.original_encoding}; --encoding names another"
+        if not (used := decoded.original_encoding or "utf-8").startswith("utf"):
+            message = f"is read as {used}; --encoding names another"
             warnings.warn(f"{self.name}: {message}", RelshotWarning, stacklevel=2)
         return text
 

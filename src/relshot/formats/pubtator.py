@@ -45,7 +45,8 @@ def _parse(lines: _Lines, name: str) -> Iterator[Document]:
     where = f"{name}:{lines[0][0]}"
     if not (title := TITLE.fullmatch(lines[0][1])):
         raise RelshotError("is not a title line, such as 123|t|Title", where)
-    text, entities, facts = title[2], [], []
+    entities: list[Entity] = []
+    text, facts = title[2], []
     for number, line in lines[1:]:
         cells = line.split("\t")
         if abstract := _ABSTRACT.fullmatch(line):

@@ -42,26 +42,32 @@ def json_records(file: Input, parser: Parser, by_line: bool | None) -> Iterator[
                 yield Record(where, line.rstrip("\n"), partial(_parse_line, parser, line, where))
         return
     try:
-        whole = json.loads(file.text())
+        whole = _loads(file.text(), file.name)
     except json.JSONDecodeError as error:
         raise RelshotError(f"is not JSON: {error.msg}", f"{file.name}:{error.lineno}") from None
-    except (RecursionError, ValueError):
-        raise RelshotError("is nested too deeply, or holds a huge number", file.name) from None
     for number, fields in enumerate(whole if isinstance(whole, list) else [whole], 1):
         where = f"{file.name}: record {number}"
         yield Record(where, fields, partial(_parse, parser, fields, where))
 
 
-def _parse_line(parser: Parser, line: str, where: str) -> Iterable[Document]:
+def _loads(text: str, where: str) -> Any:
+    """NaN, which data frames write for a missing value, is null."""
     try:
-        fields = msgspec.json.decode(line)
-    except UnicodeError:
-        raise RelshotError("is not UTF-8; save it so, or name its --encoding", where) from None
-    except msgspec.DecodeError as error:
-        raise RelshotError(f"is not one JSON object on one line: {error}", where) from None
+        return json.loads(text, parse_constant=lambda _: None)
+    except json.JSONDecodeError:
+        raise
     except RecursionError:
         raise RelshotError(f"is nested more than {limits.NESTING} deep", where) from None
-    return _parse(parser, fields, where)
+    except ValueError:
+        raise RelshotError("holds a number with too many digits", where) from None
+
+
+def _parse_line(parser: Parser, line: str, where: str) -> Iterable[Document]:
+    try:
+        return _parse(parser, _loads(line, where), where)
+    except json.JSONDecodeError as error:
+        cause = f"is not one JSON object on one line: {error.msg}, at character {error.colno}"
+        raise RelshotError(cause, where) from None
 
 
 def _parse(parser: Parser, fields: object, where: str) -> Iterable[Document]:
@@ -71,15 +77,22 @@ def _parse(parser: Parser, fields: object, where: str) -> Iterable[Document]:
     for _ in range(limits.NESTING):
         inner = (v for item in level for v in (item.values() if isinstance(item, dict) else item))
         if not (level := [value for value in inner if isinstance(value, dict | list)]):
-            return parser(fields, where)
-    raise RelshotError(f"is nested more than {limits.NESTING} deep", where)
+            break
+    else:
+        raise RelshotError(f"is nested more than {limits.NESTING} deep", where)
+    try:
+        msgspec.json.encode(fields)
+    except UnicodeError:
+        cause = "is not UTF-8, or holds half of a surrogate pair; --encoding names another encoding"
+        raise RelshotError(cause, where) from None
+    return parser(fields, where)
 
 
 def convert(fields: object, type: type[T], name: str, where: str) -> T:
     """``name`` is what errors call the record."""
     try:
-        return msgspec.convert(fields, type)
-    except (msgspec.ValidationError, UnicodeError) as error:
+        return msgspec.convert(fields, type, strict=False)
+    except msgspec.ValidationError as error:
         raise RelshotError(f"is not {name}: {error}", where) from None
 
 

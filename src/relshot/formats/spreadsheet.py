@@ -1,6 +1,7 @@
 """Spreadsheets: a column of texts, or one example a row as ``text, head, tail, relation``."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -10,6 +11,7 @@ from relshot.formats import pairs, tables
 from relshot.formats.files import Input
 from relshot.formats.records import Record, default_id, label_or_none
 from relshot.formats.tables import Row
+from relshot.schema import label_key
 from relshot.text.decoys import overlap
 
 _ALIASES = {"sentence": "text", "subject": "head", "object": "tail", "label": "relation"}
@@ -61,9 +63,7 @@ def _parse(row: Row, column: str, spellings: dict[str, str]) -> Iterator[Documen
             raise RelshotError(f"its {name} is empty{hint}", where)
     label = fields.get("relation")
     if label is not None:  # "Works for" and "works_for" are one relation, spelt as it first was
-        label = spellings.setdefault(
-            re.sub(r"[\s_-]+", " ", label.casefold()).strip(), label_or_none(label)
-        )
+        label = spellings.setdefault(label_key(label), label_or_none(label.strip().rstrip(".")))
     heads, tails = (_places(text, role, fields, where) for role in _ROLES)
     spans = _only(heads, tails, "head", fields, where), _only(tails, heads, "tail", fields, where)
     if spans[0] == spans[1]:
@@ -81,7 +81,8 @@ def _places(text: str, role: str, fields: dict[str, str], where: str) -> list[Sp
         for exact in (fields[role], name):
             if at >= 0 and text.startswith(exact, at):
                 return [(at, at + len(exact))]
-    found = _search(text, name)
+    forms = name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)
+    found = next(filter(None, (_search(text, form) for form in forms)), [])
     if not found and (which := _WHICH.fullmatch(name)):
         found = _search(text, which[1])[int(which[2]) - 1 :][:1]
     if not found:

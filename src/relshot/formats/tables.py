@@ -35,9 +35,7 @@ class Row(NamedTuple):
         if any(cell.strip() for cell in self.cells[len(self.columns) :]):
             cause = "has more cells than headers; a cell that holds the separator needs quotes"
             raise RelshotError(cause, self.where)
-        return dict.fromkeys(self.columns, "") | {
-            column: unguarded(cell) for column, cell in zip(self.columns, self.cells, strict=False)
-        }
+        return dict.fromkeys(self.columns, "") | dict(zip(self.columns, self.cells, strict=False))
 
 
 def is_workbook(file: Input) -> bool:
@@ -115,7 +113,7 @@ def _delimited(text: str, name: str, separator: str) -> _Cells:
     line = 1
     try:
         for row in reader:
-            yield f"{name}:{line}", row
+            yield f"{name}:{line}", [*map(unguarded, row)]
             line = reader.line_num + 1
     except csv.Error as error:
         raise RelshotError(f"has a quote out of place: {error}", f"{name}:{line}") from None
@@ -138,7 +136,7 @@ def _sheets(file: Input) -> Iterator[_Cells]:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions
             book = openpyxl.load_workbook(file.binary(), read_only=True, data_only=True)
             for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
-                sheet.reset_dimensions()  # type: ignore[attr-defined]
+                sheet.reset_dimensions()
                 values = enumerate(sheet.iter_rows(values_only=True), 1)
                 place = f"{file.name}[{sheet.title}]"
                 yield iter([(f"{place}:{n}", [*map(cell, row)]) for n, row in values if any(row)])
