@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -85,3 +86,10 @@ def test_without_pytorch_extract_runs_and_train_names_its_extra():
 
     assert run("extract", NEWS, "--examples", SCHEMA).stdout.count("\n") == 7
     assert "relshot[train]" in run("train", "config.yaml", "-o", "run").stderr
+
+
+def test_a_run_leaves_no_telemetry_behind(tmp_path):
+    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
+    command = [sys.executable, "-m", "relshot", "extract", NEWS, "--examples", SCHEMA]
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    assert list(tmp_path.iterdir()) == []

@@ -55,7 +55,7 @@ def test_term_files(tmp_path):
         Mention(0, 13, "ORG", "Q1"),
         Mention(17, 21),
     ]
-    (tmp_path / "t.txt").write_text("Kestrel, Inc.\r\n\r\n Oslo \r\n")
+    (tmp_path / "t.txt").write_text("Kestrel, Inc.\r\n\r\nName\r\n Oslo \r\n")
     assert len(names(TermFinder.read(tmp_path / "t.txt"), "Kestrel, Inc. of Oslo")) == 2
     (tmp_path / "t.csv").write_text("Kestrel,ORG\n")
     with pytest.raises(RelshotError, match="no column headed 'name'"):

@@ -113,6 +113,7 @@ def test_spellings_of_a_label_are_one_relation(load):
         ("text,head,tail,relation\n\nA, so, B,A,B,r", ":3: has more cells than headers"),
         ("text,head,tail,relation\nA B,A,B,", ":2: its relation is empty"),
         ('text,head,tail,relation\n"A B,A,B,r\nC D,C,D,r', ":2: has a quote out of place"),
+        ("body,kind\nA B,text\nC D,text", "no column headed 'text'"),
         ("body,url\nA B,x", "no column headed 'text'.*--column"),
         ("text,head,tail,head\nA B,A,B,A", ":1: two columns are named 'head'"),
     ],
@@ -125,8 +126,8 @@ def test_mistakes_are_named(load, text, message):
 def test_a_column_of_documents(load):
     (document,) = load("ID;Article Body;URL\n7;It rained, a lot.;x", column="article body")
     assert (document.id, document.text, document.extra) == ("7", "It rained, a lot.", {"URL": "x"})
-    texts = [d.text for d in load('text\nOne, two; three.\n"Four, five."\n')]
-    assert texts == ["One, two; three.", "Four, five."]
+    texts = [d.text for d in load('text\nOne, two; three.\n"Four, five."\nA, text, too')]
+    assert texts == ["One, two; three.", "Four, five.", "A, text, too"]
 
 
 def test_a_formula_stays_text(tmp_path):

@@ -22,6 +22,8 @@ from relshot.text.sentences import sentence_spans
 from relshot.text.windows import Ints
 
 _WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|\S")
+_PIECE = re.compile(r".{1,10000}(?:\s|\Z)|.{10000}", re.DOTALL)
+"""An endless sentence is read in pieces, which bounds the memory."""
 _STATES = 3.0
 _FREEDOM = 0.5
 _INSIDE_WEIGHT = 2.0
@@ -53,7 +55,8 @@ class LearnedFinder:
                 if sum(len(row) for row in rows) < _MOST_WORDS:
                     words = self._read(text[start:end])
                     rows.append(words.features)
-                    allowed.append(self._classes(words, start, marked[text], text in complete))
+                    near = [e for e in marked[text] if overlap(e.span, (start, end))]
+                    allowed.append(self._classes(words, start, near, text in complete))
         self._weights = _fit(np.concatenate(rows), np.concatenate(allowed))
 
     def __call__(self, text: str) -> Iterator[Mention]:
@@ -62,6 +65,13 @@ class LearnedFinder:
                 yield mention._replace(start=start + mention.start, end=start + mention.end)
 
     def in_sentence(self, sentence: str) -> list[Mention]:
+        return [
+            mention._replace(start=piece.start() + mention.start, end=piece.start() + mention.end)
+            for piece in _PIECE.finditer(sentence)
+            for mention in self._in_piece(piece[0])
+        ]
+
+    def _in_piece(self, sentence: str) -> list[Mention]:
         words = self._read(sentence)
         classes = _best_path(words.features @ self._weights, words.capital)
         ends = np.flatnonzero(np.diff(classes, append=-1)) + 1

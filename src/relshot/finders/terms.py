@@ -45,12 +45,12 @@ class TermFinder:
     def read(cls, path: PathLike, encoding: str | None = None) -> "TermFinder":
         """A table with the column ``name``, and perhaps ``type`` and ``key``; or a name a line."""
         with files.opened(path, encoding) as file:
-            if (rows := tables.rows(file, "name", _ALIASES)) is not None:
-                return cls(_terms(rows))
-            text = "\t" if tables.is_workbook(file) else file.text()
-        if "\t" in text or files.suffix(path) in (".csv", ".tsv"):
-            raise RelshotError("has no column headed 'name' (and perhaps 'type' and 'key')", path)
-        return cls(map(Term, text.splitlines()))
+            if files.suffix(path) not in (".csv", ".tsv", ".xlsx") and "\t" not in file.head():
+                return cls(map(Term, file.text().splitlines()))
+            if (rows := tables.rows(file, "name", _ALIASES)) is None:
+                cause = "has no column headed 'name' (and perhaps 'type' and 'key')"
+                raise RelshotError(cause, path)
+            return cls(_terms(rows))
 
     def __call__(self, text: str) -> Iterator[Mention]:
         kept = np.ones(len(text), dtype=bool)

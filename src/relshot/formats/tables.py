@@ -56,47 +56,57 @@ def rows(file: Input, needed: str, aliases: Mapping[str, str]) -> Iterator[Row] 
         names = [column_name(cell) for cell in cells]
         return [n if aliases.get(n) in names else aliases.get(n, n) for n in names]
 
+    def table(cells: _Cells) -> _Table | None:
+        return _table(cells, needed, columns)
+
     if is_workbook(file):
-        found = [table for sheet in _sheets(file) if (table := _table(sheet, needed, columns))]
-    else:
-        text = file.text()
-        tried = [_table(_delimited(text, file.name, s), needed, columns) for s in _SEPARATORS]
-        found = sorted((table for table in tried if table), key=lambda table: -table[0])[:1]
-        if found and found[0][0] == 1 and all(tried):  # one column, so no separator separates
-            found = [
-                table
-                for table in [_table(_delimited(text, file.name, "\0"), needed, columns)]
-                if table
-            ]
-    return chain.from_iterable(below for _, below in found) if found else None
+        sheets = [sheet.rows for sheet in map(table, _sheets(file)) if sheet]
+        return chain.from_iterable(sheets) if sheets else None
+    text = file.text()
+    tried = [t for s in _SEPARATORS if (t := table(_delimited(text, file.name, s)))]
+    if not tried:
+        return None
+    first = min(t.place for t in tried)
+    best = max((t for t in tried if t.place <= first + 1), key=lambda t: t.width)
+    if best.width == 1:  # no separator separates, so commas in a text need no quotes
+        best = table(_delimited(text, file.name, "\0")) or best
+    return best.rows
 
 
-def _table(
-    cells: _Cells, needed: str, columns: Callable[[list[str]], list[str]]
-) -> tuple[int, Iterator[Row]] | None:
-    """How many headers there are, and the rows."""
-    filled = ((where, row) for where, row in cells if any(cell.strip() for cell in row))
+class _Table(NamedTuple):
+    place: int
+    """Of the header, among the rows that are not empty."""
+    width: int
+    rows: Iterator[Row]
+
+
+def _table(cells: _Cells, needed: str, columns: Callable[[list[str]], list[str]]) -> _Table | None:
+    filled: _Cells = ((where, row) for where, row in cells if any(map(str.strip, row)))
     top: list[tuple[str, list[str]]] = []
     try:
         top.extend(islice(filled, _TITLE_ROWS))
-    except RelshotError as error:  # raised again when its row is reached
-        filled = (_ for _ in _raising(error))
+    except RelshotError as error:  # perhaps of the wrong separator, so it waits for its row
+        filled = _raising(error)
     named = [n for n, (_, row) in enumerate(top) if needed in columns(row)]
+    widths = [sum(bool(cell.strip()) for cell in row) for _, row in top]
     if not named:
         return None
-    # A title may be the needed word itself, so a wider header just below it wins.
-    at = max(named, key=lambda n: (len(set(columns(top[n][1])) - {""}) > 1, -n))
+    at = named[0]
+    if at + 1 in named and widths[at] == 1 < widths[at + 1]:  # a title that is the word itself
+        at += 1
+    if at and 1 < widths[at] <= widths[at - 1]:  # no title above it, but a row of the same table
+        return None
     where, headers = top[at]
     names = columns(headers)
-    for name in {name for name in names if name and names.count(name) > 1}:
+    for name in sorted(name for name in set(names) if name and names.count(name) > 1):
         raise RelshotError(f"two columns are named {name!r}", where)
     below = chain(top[at + 1 :], filled)
-    return len(names), (Row(w, headers, names, row) for w, row in below if row != headers)
+    return _Table(at, len(names), (Row(w, headers, names, r) for w, r in below if r != headers))
 
 
 def _raising(error: RelshotError) -> _Cells:
+    yield from ()
     raise error
-    yield
 
 
 def _delimited(text: str, name: str, separator: str) -> _Cells:

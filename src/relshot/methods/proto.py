@@ -26,8 +26,8 @@ class ProtoConfig(Settings, frozen=True, tag="proto", tag_field="name"):
     scale: Positive = 1.0
     rate: Rate = 1e-5
 
-    def build(self, source: Source) -> "ProtoLoss":
-        return ProtoLoss(Proto(self, source))
+    def build(self, source: Source) -> "QueryLoss":
+        return QueryLoss(Proto(self, source), self.rate)
 
 
 def prototypes(vectors: Tensor, labels: Tensor) -> Tensor:
@@ -51,19 +51,22 @@ class Proto(Network):
         )
 
 
-class ProtoLoss(Objective[EpisodeBatch]):
-    model: Proto
+class QueryLoss(Objective[EpisodeBatch]):
+    """One loss on the queries of each episode, and one rate for every weight."""
 
-    def __init__(self, model: Proto) -> None:
+    def __init__(self, model: Network, rate: float) -> None:
         super().__init__()
-        self.model = model
+        self.model, self.rate = model, rate
 
     def parameter_groups(self) -> dict[str, list[dict[str, Any]]]:
-        return {"model": [{"params": list(self.parameters()), "lr": self.model.config.rate}]}
+        return {"model": [{"params": list(self.parameters()), "lr": self.rate}]}
 
     def losses(self, batch: EpisodeBatch) -> Iterator[Loss]:
         support, queries = batch.split(self.model.encoder(batch.passages))
         labels, answers = batch.labels()
         with full_precision(support):
-            logits = self.model.classifier(support, labels, labels)(queries)
-        yield Loss("model", cross_entropy(logits, answers))
+            loss = self.loss(support, labels, queries, answers)
+        yield Loss("model", loss)
+
+    def loss(self, support: Tensor, labels: Tensor, queries: Tensor, answers: Tensor) -> Tensor:
+        return cross_entropy(self.model.classifier(support, labels, labels)(queries), answers)

@@ -1,11 +1,11 @@
 """The one-pass model, run by ONNX Runtime without PyTorch."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 import numpy as np
-import onnxruntime
 import safetensors.numpy
 
 from relshot.adaptation.interface import Floats, Scorer, Support
@@ -70,6 +70,11 @@ class OnnxModel(Model):
 
 
 def _session(path: Path) -> Callable[..., list[Floats]]:
+    # ONNX Runtime's builds report their use to Microsoft, unless this is set before they load.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     # Three sessions and NumPy take turns, and spinning threads would starve the others.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")

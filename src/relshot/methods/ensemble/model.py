@@ -1,8 +1,7 @@
 """Four networks by two metrics, trained jointly (section 3.3) and combined."""
 
 import copy
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 import torch
@@ -13,17 +12,14 @@ from relshot.encoders.interface import Source
 from relshot.encoders.sentences import SentenceEncoders
 from relshot.encoders.words import WordsConfig
 from relshot.errors import RelshotError
-from relshot.methods.batches import EpisodeBatch, EpisodesConfig
+from relshot.methods.batches import EpisodesConfig
 from relshot.methods.ensemble import metrics
 from relshot.methods.interface import (
     Classify,
-    Loss,
     Network,
-    Objective,
     cross_entropy,
-    full_precision,
 )
-from relshot.methods.proto import prototypes
+from relshot.methods.proto import QueryLoss, prototypes
 from relshot.settings import Natural, Positive, Rate, Settings
 
 Networks = tuple[Literal["cnn", "inception", "gru", "transformer"], ...]
@@ -38,15 +34,16 @@ class EnsembleConfig(Settings, frozen=True, tag="ensemble", tag_field="name"):
     width: Annotated[int, msgspec.Meta(ge=10, multiple_of=10)] = 230
     feature_attention: bool = True
     xi: Positive = 0.1
-    cosine_scale: Positive = 10.0
+    cosine_scale: Positive = 50.0
     entropy_weight: Rate = 1.0
+    tuning_scale: Positive = 10.0
     tuning_steps: Natural = 60
     tuning_rate: Positive = 0.1
     batch: EpisodesConfig = EpisodesConfig(4, 10, 5, 2)
     rate: Rate = 0.1
 
     def build(self, source: Source) -> "JointLoss":
-        return JointLoss(Ensemble(self, source))
+        return JointLoss(Ensemble(self, source), self.rate)
 
 
 def combine(logits: Tensor, vote: bool) -> Tensor:
@@ -102,7 +99,7 @@ class Ensemble(Network):
         config = self.config
         if "tuned" in self.choices:
             steps = config.tuning_steps, config.tuning_rate
-            return metrics.tuned(vectors, labels, config.cosine_scale, *steps)
+            return metrics.tuned(vectors, labels, config.tuning_scale, *steps)
         means = prototypes(vectors, labels)
         weights = torch.ones_like(means)
         if config.feature_attention:
@@ -118,19 +115,9 @@ def joint_loss(logits: Tensor, answers: Tensor, entropy_weight: float) -> Tensor
     return len(logits) * (cross_entropy(logits, answers) + entropy_weight * entropy)
 
 
-class JointLoss(Objective[EpisodeBatch]):
+class JointLoss(QueryLoss):
     model: Ensemble
 
-    def __init__(self, model: Ensemble) -> None:
-        super().__init__()
-        self.model = model
-
-    def parameter_groups(self) -> dict[str, list[dict[str, Any]]]:
-        return {"model": [{"params": list(self.parameters()), "lr": self.model.config.rate}]}
-
-    def losses(self, batch: EpisodeBatch) -> Iterator[Loss]:
-        support, queries = batch.split(self.model.encoder(batch.passages))
-        labels, answers = batch.labels()
-        with full_precision(support):
-            logits = self.model.member_classifier(support, labels)(queries)
-        yield Loss("model", joint_loss(logits, answers, self.model.config.entropy_weight))
+    def loss(self, support: Tensor, labels: Tensor, queries: Tensor, answers: Tensor) -> Tensor:
+        logits = self.model.member_classifier(support, labels)(queries)
+        return joint_loss(logits, answers, self.model.config.entropy_weight)
