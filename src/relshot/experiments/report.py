@@ -20,11 +20,12 @@ Data: FewRel (Han et al., 2018) and FewRel 2.0 (Gao et al., 2019)."""
 
 
 def write_report(source: Path, folder: Path) -> list[Path]:
-    """The files written, the page last."""
+    """The files written, the page last. It opens with the results' ``NOTES.md``, if any."""
     page = folder / "README.md"
     if page.exists() and not page.read_bytes().startswith(_MARK.encode()):
         raise RelshotError("is not a report, and would be lost; choose another folder", page)
-    parts, written = [_OPENING], []
+    notes = [path.read_text("utf-8").strip() for path in source.glob("NOTES.md")]
+    parts, written = [_OPENING, *notes], []
     every = sorted(results.read_all(source), key=lambda run: run.group)
     for group, members in groupby(every, lambda run: run.group):
         runs = tables.ordered(members)
