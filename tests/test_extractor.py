@@ -223,5 +223,5 @@ def test_contradictory_examples_name_both_places():
         doc(text, (0, "acquired", 1), source="a:1"),
         doc(text, (0, "None", 1), source="b:2"),
     ]
-    with pytest.raises(RelshotError, match=r"b:2: .*'acquired' at a:1"):
+    with pytest.warns(RelshotWarning, match=r"b:2: .*'acquired' at a:1"):
         Extractor.fit(examples)

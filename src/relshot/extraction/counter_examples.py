@@ -11,32 +11,37 @@ from relshot.text.decoys import decoy_pairs, overlap
 _DECOYS = 8
 _DECOY_WEIGHT = 0.3
 _FRAME_WEIGHT = 0.4
-_FRAMES_EACH = 3
 _FRAMES = (
-    "{a} and {b} were both mentioned in the report.",
-    "{a} walked past {b}.",
-    "The article discusses {a}, {b} and several others.",
-    "{a} forgot about {b}.",
-    "{a} came up again on Tuesday, and so did {b}.",
-    "{a} had never heard of {b}.",
-    "There was no news of {a}, while {b} drew some attention.",
-    "{a} joked about {b} yesterday.",
-    "{a} has nothing to do with {b}.",
-    "{a} misspelled {b}.",
-    "After a short piece on {a}, the programme turned to {b}.",
-    "{a} asked a question about {b}.",
-    "{a} was left out of the list; {b} was not.",
-    "{a} dreamed of {b}.",
-    "Few people had heard of {a} before this week, although many knew {b} well.",
-    "{a} looked at a picture of {b}.",
-    "Asked about {a}, she said that {b} was a separate matter.",
-    "{a} did not mention {b}.",
-    "{a} remains popular, but {b} is often overlooked.",
-    "{a} overlooked {b}.",
-    "Neither {a} nor {b} appeared in the notes.",
-    "{a} stayed away from {b}.",
-    "{a} was the first topic of the day, and after a long break the last one was {b}.",
+    (
+        "{a} and {b} were both mentioned in the report.",
+        "The article discusses {a}, {b} and several others.",
+        "Neither {a} nor {b} appeared in the notes.",
+        "{a} and {b} had a quiet week.",
+        "Both {a} and {b} are often in the news.",
+        "{a}, {b} and the rest were listed in order.",
+    ),
+    (
+        "{a} came up again on Tuesday, and so did {b}.",
+        "There was no news of {a}, while {b} drew some attention.",
+        "After a short piece on {a}, the programme turned to {b}.",
+        "{a} was left out of the list; {b} was not.",
+        "Few people had heard of {a} before this week, although many knew {b} well.",
+        "Asked about {a}, she said that {b} was a separate matter.",
+        "{a} remains popular, but {b} is often overlooked.",
+    ),
+    (
+        "{a} has nothing to do with {b}.",
+        "{a} walked past {b}.",
+        "{a} forgot about {b}.",
+        "{a} had never heard of {b}.",
+        "{a} joked about {b} yesterday.",
+        "{a} asked a question about {b}.",
+        "{a} looked at a picture of {b}.",
+        "{a} did not mention {b}.",
+        "{a} stayed away from {b}.",
+    ),
 )
+"""In a list, in two clauses, and around an idle verb. Each example gets one of each kind."""
 
 
 def make(example: Document) -> Iterator[tuple[Document, float]]:
@@ -72,8 +77,8 @@ def _unrelated(example: Document, pairs: list[tuple[Span, Span]]) -> Document:
 def _in_frames(example: Document, head: Entity, tail: Entity) -> Iterator[Document]:
     """The pair's own two mentions, in sentences that state no relation of them."""
     seed = zlib.crc32(f"{example.text}{head.span}{tail.span}".encode())
-    for number in range(_FRAMES_EACH):
-        frame = _FRAMES[(seed + number * len(_FRAMES) // _FRAMES_EACH) % len(_FRAMES)]
+    for number, kind in enumerate(_FRAMES):
+        frame = kind[seed // 3 % len(kind)]
         roles = {"a": head, "b": tail} if (seed + number) % 3 else {"a": tail, "b": head}
         text, entities = "", []
         for words, role, _, _ in Formatter().parse(frame):

@@ -1,10 +1,11 @@
 """What the examples say of each pair, whichever records say it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from relshot.documents import Document, Span
-from relshot.errors import RelshotError
+from relshot.errors import RelshotWarning
 from relshot.schema import RelationType
 
 Pair = tuple[str, Span, Span]
@@ -35,8 +36,8 @@ class Labels:
         self.held = dict(self.held)
         for pair in sorted(self.denied.keys() & self.held.keys()):
             other = self.places.get(pair) or self.places[reverse(pair)]
-            cause = f"this pair is none here, but {min(self.held[pair])!r} at {other}"
-            raise RelshotError(cause, self.denied[pair])
+            clash = f"this pair is none here, but {min(self.held[pair])!r} at {other}, which wins"
+            warnings.warn(f"{self.denied.pop(pair)}: {clash}", RelshotWarning, stacklevel=4)
 
     def mutual(self) -> set[str]:
         """The relations that some example holds both ways round."""

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import logging
 import shutil
 import sys
 import tempfile
@@ -21,6 +22,8 @@ from relshot.storage import PathLike, atomic_file
 
 T = TypeVar("T")
 STANDARD_INPUT = "-"
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # its failures are raised here
 
 
 def suffix(path: PathLike) -> str:
