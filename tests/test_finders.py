@@ -93,6 +93,16 @@ def test_any_text_gives_valid_entities(extractor, text):
     assert result.text == text and all(result.mention(e).strip() for e in result.entities)
 
 
+def test_a_small_word_is_no_mention_unless_an_example_marks_it():
+    def found(*subjects):
+        examples = [doc(f"[{name}] bought [Oakmere].", (0, "acquired", 1)) for name in subjects]
+        result = one(Extractor.fit(examples), "It bought Solmar.")
+        return [result.mention(entity) for entity in result.entities]
+
+    assert found("Kestrel", "Tessel", "They") == ["Solmar"]
+    assert found("Kestrel", "Tessel", "It") == ["It", "Solmar"]
+
+
 def test_a_document_known_to_have_no_entity_gets_none(extractor):
     text = "Then Jo Park joined Altair Labs."
     assert one(extractor, Document(1, text, marked=True)).entities == []

@@ -8,14 +8,14 @@ from relshot.documents import Document, Entity
 from relshot.errors import RelshotWarning
 from relshot.extraction.task import Task
 from relshot.finders.interface import Finder, Mention
-from relshot.finders.learned import LearnedFinder
+from relshot.finders.learned import SMALL_WORDS, LearnedFinder
 from relshot.runtime.loading import load_model
 from relshot.runtime.model import Model
 from relshot.runtime.onnx_model import OnnxModel
 from relshot.text.decoys import names
 from relshot.text.sentences import sentence_spans
 
-_OPENERS = frozenset({"A", "An", "The", "It", "He", "She", "They", "We", "In", "On", "At", "But"})
+_OPENERS = frozenset(word.title() for word in SMALL_WORDS)
 
 
 def default_finder(model: Model, examples: Sequence[Document]) -> Finder:

@@ -21,6 +21,12 @@ from relshot.text.decoys import overlap
 from relshot.text.sentences import sentence_spans
 from relshot.text.windows import Ints
 
+SMALL_WORDS = frozenset(
+    """a an the this that these those it its he she they we i you his her their our in on at of by
+    for from with after before and but or if as when while there""".split()  # noqa: SIM905
+)
+"""No mention on their own, unless an example marks one. In capitals they may be acronyms."""
+
 _WORD = re.compile(r"(?:[^\W_][\u0300-\u036f]*)+|\S")
 _PIECE = re.compile(r".{1,10000}(?:\s|\Z)|.{10000}", re.DOTALL)
 """An endless sentence is read in pieces, which bounds the memory."""
@@ -48,6 +54,8 @@ class LearnedFinder:
         complete = {e.text for e in examples if e.complete and e.marked}
         names = {e.type for entities in marked.values() for e in entities if e.type}
         self.types: list[str | None] = [*sorted(names)] or [None]
+        shown = {e.mention(entity).lower() for e in examples for entity in e.entities}
+        self._never = {form for word in SMALL_WORDS - shown for form in (word, word.title())}
         rows: list[Floats] = []
         allowed = []
         for text in sorted(text for text, entities in marked.items() if entities):
@@ -69,6 +77,7 @@ class LearnedFinder:
             mention._replace(start=piece.start() + mention.start, end=piece.start() + mention.end)
             for piece in _PIECE.finditer(sentence)
             for mention in self._in_piece(piece[0])
+            if piece[0][mention.start : mention.end] not in self._never
         ]
 
     def _in_piece(self, sentence: str) -> list[Mention]:
