@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import sparse
 
 from relshot.adaptation.interface import Floats, Method, Scorer, Support
 from relshot.adaptation.one_pass import log_sum_exp, softmax
+from relshot.adaptation.solver import minimise
 from relshot.extraction.examples import Bools, Examples
 from relshot.extraction.features import Features
 from relshot.text.passages import Passage
@@ -137,8 +138,5 @@ def _solve(classifier: Classifier, scorer: Scorer, examples: Examples) -> Floats
         value = -float(cost @ log_p[np.arange(len(right)), right])
         return value + flat @ flat / (2 * _FREEDOM), gradient + flat / _FREEDOM
 
-    options = {"maxiter": 200, "maxcor": 5, "ftol": 1e-4}
-    zeros = np.zeros(len(free) * (len(counts) + 1))
-    return weights_of(
-        optimize.minimize(loss, zeros, jac=True, method="L-BFGS-B", options=options).x
-    )
+    size = len(free) * (len(counts) + 1)
+    return weights_of(minimise(loss, size, maxiter=200, maxcor=5, ftol=1e-4))

@@ -10,10 +10,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import optimize
 
 from relshot.adaptation.interface import Floats
 from relshot.adaptation.one_pass import log_sum_exp
+from relshot.adaptation.solver import minimise
 from relshot.documents import Document, Entity
 from relshot.finders.interface import Mention
 from relshot.runtime.onnx_model import OnnxModel
@@ -154,9 +154,8 @@ def _fit(features: Floats, allowed: Any) -> Floats:
         value = float((cost * (every - right)).sum()) + flat @ flat / (2 * _FREEDOM)
         return value, slope.ravel() + flat / _FREEDOM
 
-    zeros = np.zeros(features.shape[1] * allowed.shape[1])
-    found = optimize.minimize(loss, zeros, jac=True, method="L-BFGS-B", options={"ftol": 1e-5})
-    return np.asarray(found.x.reshape(features.shape[1], -1), np.float32)
+    found = minimise(loss, features.shape[1] * allowed.shape[1], ftol=1e-5)
+    return np.asarray(found.reshape(features.shape[1], -1), np.float32)
 
 
 def _runs(flags: Any) -> Ints:
