@@ -52,6 +52,7 @@ def test_text_stays_text_in_a_table(cli, tmp_path):
         (["extract", SCHEMA, "--examples", SCHEMA], "is a schema, not documents"),
         (["extract", NEWS, "--model", EXAMPLES], "not a saved extractor"),
         (["extract", NEWS, "--examples", SCHEMA, "--threshold", "nan"], "between 0 and 1"),
+        (["extract", NEWS, "--examples", SCHEMA, "--sentence-gap", 21], "from 0 to 20"),
         (["score", NEWS, NEWS], "no gold document has a `relations` list"),
         (["evaluate", SCHEMA], "is not FewRel JSON"),
         (["fit"], "required"),

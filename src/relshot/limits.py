@@ -5,5 +5,6 @@ LINE_CHARACTERS = 100_000_000
 FILE_BYTES = 500_000_000
 """Unpacked, of a file that is read whole. JSON Lines files have no limit."""
 NESTING = 100
+SENTENCE_GAP = 20
 WINDOW_ENTITIES = 1_000
 SENTENCE_PAIRS = 2_000_000

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from relshot import limits
 from relshot.adaptation.interface import Floats
 from relshot.documents import Document
 from relshot.errors import RelshotError, RelshotWarning
@@ -76,7 +77,8 @@ def sentence_gap(examples: Sequence[Document], model: Model) -> int:
     every = sorted(gap for found in gaps.values() for gap in found)
     if not every:
         return 0
-    return int(max(every[math.ceil(_GAP_COVERS * len(every)) - 1], *map(min, gaps.values())))
+    least = max(every[math.ceil(_GAP_COVERS * len(every)) - 1], *map(min, gaps.values()))
+    return min(int(least), limits.SENTENCE_GAP)
 
 
 def encode(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
+from relshot import limits
 from relshot.documents import Document
 from relshot.errors import OnError, RelshotError, RelshotWarning, set_aside
 from relshot.extraction import saving, task
@@ -164,5 +165,5 @@ def _documents(examples: Iterable[Document]) -> list[Document]:
 def _check(threshold: float | None, sentence_gap: int | None) -> None:
     if threshold is not None:
         check_threshold(threshold)
-    if sentence_gap is not None and sentence_gap < 0:
-        raise RelshotError(f"a sentence gap is 0 or more, not {sentence_gap}")
+    if sentence_gap is not None and not 0 <= sentence_gap <= limits.SENTENCE_GAP:
+        raise RelshotError(f"a sentence gap is from 0 to {limits.SENTENCE_GAP}, not {sentence_gap}")
