@@ -139,4 +139,4 @@ def _solve(classifier: Classifier, scorer: Scorer, examples: Examples) -> Floats
         return value + flat @ flat / (2 * _FREEDOM), gradient + flat / _FREEDOM
 
     size = len(free) * (len(counts) + 1)
-    return weights_of(minimise(loss, size, maxiter=200, maxcor=5, ftol=1e-4))
+    return weights_of(minimise(loss, size, maxiter=400, maxcor=5, ftol=1e-7))
