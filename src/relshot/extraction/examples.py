@@ -21,6 +21,7 @@ from relshot.progress import Progress
 from relshot.runtime.model import Model
 from relshot.schema import RelationType
 from relshot.text.candidates import OTHER_SENTENCES, Candidates
+from relshot.text.sentences import sentence_numbers, sentence_spans
 from relshot.text.windows import Ints
 
 Bools = NDArray[np.bool_]
@@ -55,7 +56,7 @@ class Examples:
         relation; an unrelated pair, from any related one. A missing type then says nothing.
         """
         types, vectors = self.features.types.copy(), self.features.vectors
-        vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
+        vectors = vectors / self.features.lengths
         whole = (types != NO_TYPE).all(axis=1)
         donors = np.flatnonzero(whole & self.labels.any(axis=1))
         if not len(donors) or (self.labels.any(axis=0) != self.labels[donors].any(axis=0)).any():
@@ -66,12 +67,12 @@ class Examples:
         return replace(self, features=replace(self.features, types=types))
 
 
-def sentence_gap(examples: Sequence[Document], model: Model) -> int:
+def sentence_gap(examples: Sequence[Document]) -> int:
     """The least gap that holds nine in ten of the related pairs, and one of each relation."""
     gaps = defaultdict(list)
     for example in examples:
-        sentences = Candidates(example, model.tokenizer).sentence.tolist()
-        number = dict(zip((entity.id for entity in example.entities), sentences, strict=True))
+        sentences = sentence_spans(example.text, [entity.span for entity in example.entities])
+        number = sentence_numbers(sentences, example.entities)
         for head, relation, tail in example.edges():
             gaps[relation.label].append(abs(number[head.id] - number[tail.id]))
     every = sorted(gap for found in gaps.values() for gap in found)

@@ -50,6 +50,11 @@ class Features:
     def __len__(self) -> int:
         return len(self.vectors)
 
+    @property
+    def lengths(self) -> Floats:
+        """[pairs, 1]: of the vectors, and never zero."""
+        return np.asarray(np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(min=1e-9))
+
     def take(self, rows: Any) -> "Features":
         return Features(*(getattr(self, field.name)[rows] for field in fields(self)))
 
@@ -65,9 +70,8 @@ class Features:
         """The vector comes first."""
         same = self.types[:, :1] == self.types[:, 1:]
         of_types = [_LAYOUT * self.rivals, same] if typed else []
-        lengths = np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(min=1e-9)
         return np.hstack(
-            [_VECTOR * self.vectors / lengths, self.measures, *of_types], dtype=np.float32
+            [_VECTOR * self.vectors / self.lengths, self.measures, *of_types], dtype=np.float32
         )
 
     def keyed(self, typed: bool) -> tuple[Ints, Ints, Floats]:

@@ -167,7 +167,7 @@ def fit(
         raise RelshotError(
             f"this model reads no descriptions, so {min(unshown)!r} needs an example"
         )
-    gap = examples.sentence_gap(documents, model) if gap is None else gap
+    gap = examples.sentence_gap(documents) if gap is None else gap
     plain = examples.encode(documents, relations, labels, model, gap, progress)
     with_types = plain and plain.typed()
     described = describe(model, relations)

@@ -7,7 +7,6 @@ Its facts join entities anywhere in a document. A pair of mentions in one senten
 - unlabelled otherwise: the fact holds, but this sentence may not state it.
 """
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import permutations
@@ -19,7 +18,7 @@ from relshot.formats import records
 from relshot.formats.files import load_json
 from relshot.formats.offsets import JoinedTokens, SplitTokens
 from relshot.storage import PathLike
-from relshot.text.sentences import sentence_spans
+from relshot.text.sentences import sentence_numbers, sentence_spans
 
 
 class _Mention(msgspec.Struct):
@@ -96,8 +95,7 @@ def _article(document: Document) -> records.Fields:
     """Mentions with one key are one entity."""
     spans = [entity.span for entity in document.entities]
     places = sentence_spans(document.text, spans)
-    starts = [start for start, _ in places]
-    number = {e.id: max(0, bisect_right(starts, e.end - 1) - 1) for e in document.entities}
+    number = sentence_numbers(places, document.entities)
     members = defaultdict(list)
     for entity in document.entities:
         members[number[entity.id]].append(entity.span)

@@ -1,6 +1,5 @@
 """What the formats with one pair to a record share."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 from relshot.documents import NONE, Document, Entity, Id, Relation, Span
 from relshot.formats.offsets import SplitTokens
-from relshot.text.sentences import sentence_spans
+from relshot.text.sentences import sentence_numbers, sentence_spans
 
 
 def document(
@@ -50,8 +49,7 @@ def labelled(document: Document, implied: bool = False) -> Iterator[Pair]:
         return
     sentences = sentence_spans(document.text, [entity.span for entity in document.entities])
     sentences = sentences or [(0, len(document.text))]
-    starts = [start for start, _ in sentences]
-    number = {e.id: max(0, bisect_right(starts, e.end - 1) - 1) for e in document.entities}
+    number = sentence_numbers(sentences, document.entities)
     by_id = {entity.id: entity for entity in document.entities}
     relations = list(document.relations)
     if implied and document.complete:

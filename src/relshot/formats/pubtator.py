@@ -15,33 +15,23 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import groupby, permutations
 
 from relshot.documents import NONE, Document, Entity, Relation
 from relshot.errors import RelshotError
 from relshot.formats.files import Input
-from relshot.formats.records import UNTYPED, Record, type_or_none
+from relshot.formats.records import UNTYPED, Lines, Record, block_records, type_or_none
 from relshot.text.sentences import sentence_spans
 
 TITLE = re.compile(r"([^\s|]+)\|t\|(.*)")
 _ABSTRACT = re.compile(r"[^\s|]+\|a\|(.*)")
-_Lines = list[tuple[int, str]]
 
 
 def records(file: Input) -> Iterator[Record]:
-    blocks: list[_Lines] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", file.text()), 1):
-        if TITLE.match(line) or (line.strip() and not blocks):
-            blocks.append([])
-        if line.strip():
-            blocks[-1].append((number, line))
-    for lines in blocks:
-        raw = "\n".join(line for _, line in lines)
-        yield Record(f"{file.name}:{lines[0][0]}", raw, partial(_parse, lines, file.name))
+    return block_records(file, TITLE, _parse)
 
 
-def _parse(lines: _Lines, name: str) -> Iterator[Document]:
+def _parse(lines: Lines, name: str) -> Iterator[Document]:
     where = f"{name}:{lines[0][0]}"
     if not (title := TITLE.fullmatch(lines[0][1])):
         raise RelshotError("is not a title line, such as 123|t|Title", where)

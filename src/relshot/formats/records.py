@@ -17,6 +17,8 @@ T = TypeVar("T")
 Fields = dict[str, Any]
 Parser = Callable[[Fields, str], Iterable[Document]]
 """From a JSON object and its place."""
+Lines = list[tuple[int, str]]
+"""Lines that are not empty, with their numbers."""
 
 UNTYPED = "ENTITY"
 """The type written for tools that demand one. It is read back as no type."""
@@ -48,6 +50,21 @@ def json_records(file: Input, parser: Parser, by_line: bool | None) -> Iterator[
     for number, fields in enumerate(whole if isinstance(whole, list) else [whole], 1):
         where = f"{file.name}: record {number}"
         yield Record(where, fields, partial(_parse, parser, fields, where))
+
+
+def block_records(
+    file: Input, opening: re.Pattern[str], parser: Callable[[Lines, str], Iterable[Document]]
+) -> Iterator[Record]:
+    """Each record runs from one opening line to the next. ``parser`` also gets the file's name."""
+    blocks: list[Lines] = []
+    for number, text in enumerate(re.split(r"\r\n?|\n", file.text()), 1):
+        if opening.match(text) or (text.strip() and not blocks):
+            blocks.append([])
+        if text.strip():
+            blocks[-1].append((number, text))
+    for lines in blocks:
+        raw = "\n".join(text for _, text in lines)
+        yield Record(f"{file.name}:{lines[0][0]}", raw, partial(parser, lines, file.name))
 
 
 def _loads(text: str, where: str) -> Any:

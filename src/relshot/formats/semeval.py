@@ -2,40 +2,33 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 from relshot.documents import NONE, Document
 from relshot.errors import RelshotError
 from relshot.formats import pairs
 from relshot.formats.files import Input
-from relshot.formats.records import Record
+from relshot.formats.records import Lines, Record, block_records
 
 SENTENCE = re.compile(r'^(\d+)\t"(.*)"[ \t]*\r?$', re.MULTILINE)
+_NUMBER = re.compile(r"\d+\t")
 _TAG = re.compile(r"</?e[12]>")
 _LABEL = re.compile(r"(.+?)(?:\((e[12]), ?e[12]\))?")
 
 
 def records(file: Input) -> Iterator[Record]:
-    blocks: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(re.split(r"\r\n?|\n", file.text()), 1):
-        if re.match(r"\d+\t", line) or (line.strip() and not blocks):
-            blocks.append((number, []))
-        if line.strip():
-            blocks[-1][1].append(line)
-    for number, lines in blocks:
-        where = f"{file.name}:{number}"
-        yield Record(where, "\n".join(lines), partial(_parse, lines, where))
+    return block_records(file, _NUMBER, _parse)
 
 
-def _parse(lines: list[str], where: str) -> Iterator[Document]:
-    sentence = SENTENCE.fullmatch(lines[0])
+def _parse(lines: Lines, name: str) -> Iterator[Document]:
+    where = f"{name}:{lines[0][0]}"
+    sentence = SENTENCE.fullmatch(lines[0][1])
     if not sentence or sorted(_TAG.findall(sentence[2])) != ["</e1>", "</e2>", "<e1>", "<e2>"]:
         raise RelshotError("is not a number, a tab, and a quoted sentence with e1 and e2", where)
     at = {
         tag[0]: len(_TAG.sub("", sentence[2][: tag.start()])) for tag in _TAG.finditer(sentence[2])
     }
     first, second = (at["<e1>"], at["</e1>"]), (at["<e2>"], at["</e2>"])
-    given = [line.strip() for line in lines[1:] if not line.startswith("Comment")]
+    given = [line.strip() for _, line in lines[1:] if not line.startswith("Comment")]
     match = _LABEL.fullmatch(given[0]) if given else None
     label = match and (NONE if match[1] == "Other" else match[1])
     spans = (second, first) if match and match[2] == "e2" else (first, second)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from relshot import limits
 from relshot.documents import Document, Span
 from relshot.errors import RelshotError
-from relshot.text.sentences import sentence_spans
+from relshot.text.sentences import sentence_numbers, sentence_spans
 from relshot.text.windows import Ints, Tokenizer, Window
 
 OTHER_SENTENCES = "different sentences"
@@ -51,8 +51,8 @@ class Candidates:
         self._spans = np.array(spans, dtype=np.int64).reshape(-1, 2)
         sentences = sentence_spans(document.text, spans) if split else []
         self._sentences = sentences or [(0, len(document.text))]
-        starts = np.array([start for start, _ in self._sentences])
-        self.sentence: Ints = (starts.searchsorted(self._spans[:, 1]) - 1).clip(0)
+        numbers = sentence_numbers(self._sentences, document.entities)
+        self.sentence: Ints = np.array(list(numbers.values()), dtype=np.int64)
         """The sentence of each entity."""
         self.skipped: Counter[str] = Counter()
         """Pairs that cannot be read, by cause; complete once `scenes` is exhausted."""

@@ -1,13 +1,14 @@
 """Where a text's sentences are."""
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 import sentencex
 
-from relshot.documents import Span
+from relshot.documents import Entity, Id, Span
 
 _BREAKS = re.compile(r"[\r\n]\s*")
 
@@ -30,3 +31,9 @@ def sentence_spans(text: str, entities: Iterable[Span] = ()) -> list[Span]:
         if piece.strip():
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
     return spans
+
+
+def sentence_numbers(sentences: Sequence[Span], entities: Iterable[Entity]) -> dict[Id, int]:
+    """The sentence that each entity ends in."""
+    starts = [start for start, _ in sentences]
+    return {entity.id: max(0, bisect_left(starts, entity.end) - 1) for entity in entities}
