@@ -3,18 +3,15 @@
 Each folder under TASKS holds ``examples-*.jsonl``, ``dev.jsonl`` and ``test.jsonl``.
 """
 
-import argparse
-import warnings
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
-import machine
+import common
 import no_network
 
-from relshot import Document, Extractor, RelationType, RelshotWarning, read, score
-from relshot.runtime.loading import load_model
+from relshot import Document, Extractor, RelationType, read, score
 from relshot.text.passages import label_words
 
 
@@ -23,10 +20,10 @@ def untyped(documents: list[Document]) -> list[Document]:
 
 
 def positives(examples: list[Document], shots: int = 5) -> list[Document]:
-    """As typed by hand: one pair a record, no other entity, no type and no counter-example."""
+    """As typed by hand: one pair a record, no other entity and no counter-example."""
     seen: Counter[str] = Counter()
     records = []
-    for example in untyped(examples):
+    for example in examples:
         for head, relation, tail in example.edges():
             seen[relation.label] += 1
             if seen[relation.label] <= shots:
@@ -50,38 +47,31 @@ def systems(model, variants: bool) -> dict:
         "no network": no_network.extract,
     }
     if variants:
+        floats = common.remembering(model.on("cpu-float"))
         found |= {
+            "relshot, floating point": lambda e, d: Extractor.fit(e, model=floats).extract(d),
             "relshot, no entity types": lambda e, d: run(untyped(d), untyped(e)),
-            "relshot, five positives, no types": lambda e, d: run(untyped(d), positives(e)),
-            "relshot, labels alone": lambda e, d: run(d, [], labels_only(e)),
+            "relshot, five positives": lambda e, d: run(d, positives(e)),
+            "relshot, five positives, no types": lambda e, d: run(
+                untyped(d), positives(untyped(e))
+            ),
         }
     return found
 
 
-def measure(system, task: Path, split: str) -> float:
+def measure(system, task: Path, split: str, draws=common.example_files) -> float:
     gold = list(read(task / f"{split}.jsonl"))
     hidden = [replace(document, relations=None) for document in gold]
-    files = sorted(task.glob("examples-*.jsonl"))
-    return fmean(100 * score(gold, system(list(read(file)), hidden)).f1 for file in files)
+    return fmean(100 * score(gold, system(examples, hidden)).f1 for examples in draws(task))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tasks", type=Path, metavar="TASKS")
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--model", type=Path, help="a trained model; default: the bundled one")
+    parser = common.parser(__doc__)
     parser.add_argument("--variants", action="store_true", help="also with poorer examples")
-    arguments = parser.parse_args()
-    tasks = sorted(path.parent for path in arguments.tasks.glob("*/examples-0.jsonl"))
-    if not tasks:
-        parser.error(f"{arguments.tasks} holds no folder with an examples-0.jsonl")
-    warnings.simplefilter("ignore", RelshotWarning)
-    print(f"F1 on {arguments.split}.jsonl; {machine.describe()}\n")
-    print(f"| | {' | '.join(task.name for task in tasks)} | Mean |")
-    print("|---" * (len(tasks) + 2) + "|")
-    for name, system in systems(load_model(arguments.model), arguments.variants).items():
-        row = [measure(system, task, arguments.split) for task in tasks]
-        print(f"| {name} | {' | '.join(f'{f1:.1f}' for f1 in [*row, fmean(row)])} |", flush=True)
+    arguments, tasks, model = common.start(parser)
+    print(common.header(tasks))
+    for name, system in systems(model, arguments.variants).items():
+        common.row(name, [measure(system, task, arguments.split) for task in tasks])
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 
 import machine
-from all_pairs import positives
+from all_pairs import positives, untyped
 
 import relshot
 from relshot import Document, Extractor, Term, TermFinder, read, score
@@ -52,7 +52,7 @@ def main() -> None:
         "Gold entities": (whole, gold, "input"),
         "Learned from the examples": (whole, raw, "examples"),
         "Learned from five positives, no types": (
-            [Extractor.fit(positives(shown)) for shown in examples],
+            [Extractor.fit(positives(untyped(shown))) for shown in examples],
             raw,
             "examples",
         ),

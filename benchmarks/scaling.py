@@ -8,9 +8,10 @@ import tempfile
 from pathlib import Path
 
 import machine
-from cost import run
+from speed import run
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+MARKED = [{"id": 0, "start": 0, "end": 7}, {"id": 1, "start": 15, "end": 22}]
 
 
 def main() -> None:
@@ -31,11 +32,11 @@ def main() -> None:
             seconds, peak = extract(*given)
             print(f"| {title} | {seconds - start:.1f} | {peak:.0f} |", flush=True)
 
-        for copies in (100, 1000):
+        for copies in (30, 300):
             show(f"One text of {copies * len(news):,} characters", "in.txt", news * copies)
-        for copies in (100, 1000):
-            lines = (json.dumps({"text": news}) + "\n") * copies
-            show(f"{copies:,} texts of {len(news)} characters", "in.jsonl", lines)
+        sentence = json.dumps({"text": "Kestrel bought Oakmere.", "entities": MARKED}) + "\n"
+        for copies in (10_000, 100_000):
+            show(f"{copies:,} short sentences with their entities", "in.jsonl", sentence * copies)
 
         firms = [f"Firm{number}" for number in range(100_000)]
         (folder / "terms.txt").write_text("\n".join(["Veldt Energy", "Solmar Power", *firms]))

@@ -24,6 +24,12 @@ def extractor(schema):
 
 
 @pytest.fixture(scope="session")
+def saved_extractor(extractor, tmp_path_factory):
+    extractor.save(folder := tmp_path_factory.mktemp("saved") / "extractor")
+    return folder
+
+
+@pytest.fixture(scope="session")
 def news():
     return list(read(EXAMPLES / "news.jsonl"))
 

@@ -1,6 +1,7 @@
 """Small documents, written inline."""
 
 import re
+import sys
 from pathlib import Path
 
 from relshot import Document, Entity, Relation
@@ -30,3 +31,7 @@ def decisions(documents):
         [(head.span, edge.label, tail.span, edge.score) for head, edge, tail in document.edges()]
         for document in documents
     ]
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "relshot", *map(str, arguments)]

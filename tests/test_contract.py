@@ -14,8 +14,9 @@ from relshot.adaptation.interface import Support
 from relshot.encoders.interface import Source
 from relshot.evaluation.episodes import Plan, read_split, sample
 from relshot.evaluation.evaluator import SplitEvaluator
+from relshot.methods.pretraining import MTBConfig
 from relshot.runtime.loading import load_model
-from relshot.text.passages import Passage
+from relshot.text.passages import Passage, prompted
 from relshot.training import checkpoints, run
 from relshot.training.config_file import ConfigFile
 
@@ -30,7 +31,10 @@ class Trained(NamedTuple):
 @pytest.fixture(scope="module", params=toy.METHODS)
 def trained(request, data, tmp_path_factory):
     root = tmp_path_factory.mktemp("run")
-    path = toy.write_config(root / "c.yaml", request.param, steps=60, checkpoint_every=20)
+    steps = toy.STEPS.get(request.param, 60)
+    path = toy.write_config(
+        root / "c.yaml", request.param, steps=steps, checkpoint_every=steps // 3
+    )
     config = ConfigFile(path).config()
     state = run.train(config, data, root / "model", "cpu")
     network = config.method.build(Source(data)).model.eval()
@@ -57,12 +61,15 @@ def close(expected):
     return pytest.approx(expected, abs=5e-3, rel=1e-3)
 
 
-def test_the_loss_falls_and_the_toy_task_is_learned(trained):
+def test_the_loss_falls(trained):
     _, first, *_, last = trained.state.history
     assert last.losses["model"] < first.losses["model"]
-    assert (
-        SplitEvaluator(trained.network, trained.split).run(Plan(4, 3, 50)).accuracy > 40
-    )  # chance: 25
+
+
+def test_the_toy_task_is_learned(trained):
+    if isinstance(trained.state.config.method, MTBConfig):
+        pytest.skip("MTB reads no labels, and the toy's names say nothing of its relations")
+    assert SplitEvaluator(trained.network, trained.split).run(Plan(3, 2, 50)).accuracy > 50  # of 33
 
 
 def test_adapting_changes_nothing(trained):
@@ -72,7 +79,7 @@ def test_adapting_changes_nothing(trained):
     given = [array.copy() for array in support]
     scorer = network.adapt(support)
     before = scorer(queries)
-    network.adapt(episode(network, split, (1, 3))[0])
+    network.adapt(support._replace(vectors=support.vectors[:, ::-1].copy()))
     assert (scorer(queries) == before).all() and (network.adapt(support)(queries) == before).all()
     assert all((a == b).all() for a, b in zip(given, support, strict=True))
     assert all(torch.equal(value, weights[name]) for name, value in network.state_dict().items())
@@ -84,8 +91,15 @@ def test_cached_equals_uncached(trained):
     cached = SplitEvaluator(network, split).logits(episodes)
     instances = [passage for same in split.instances.values() for passage in same]
     for logits, relations, support, queries, _ in zip(cached, *episodes, strict=True):
+        shown = [
+            prompted(instances[n], split.descriptions[relation])
+            if network.prompts
+            else instances[n]
+            for relation, shots in zip(relations, support, strict=True)
+            for n in shots
+        ]
         given = Support(
-            network.encode([instances[n] for n in support.flat])[None],
+            network.encode(shown)[None],
             np.eye(3, dtype=np.float32).repeat(2, axis=0)[None],
             network.describe([split.descriptions[n] for n in relations])[None],
         )
@@ -103,8 +117,23 @@ def test_a_batch_changes_no_vector(trained):
     assert trained.network.encode(passages) == close(np.concatenate(alone))
 
 
+def test_other_sizes_work_or_are_refused(trained):
+    network, split = trained.network, trained.split
+    for fixed, shots, cause in [
+        (network.n_way, (2, 2), "takes 3 ways only, not 2"),
+        (network.n_shot, (2, 1, 2), "takes 2-shot episodes only, not 1"),
+    ]:
+        support, queries = episode(network, split, shots)
+        if fixed:
+            with pytest.raises(RelshotError, match=cause):
+                network.adapt(support)
+        else:
+            assert network.adapt(support)(queries).shape == (1, len(shots), len(shots) + 1)
+
+
 def test_padding_of_unequal_shots_changes_no_score(trained):
-    support, queries = episode(trained.network, trained.split, (3, 1, 2))
+    shots = (2, 2, 2) if trained.network.n_shot else (3, 1, 2)
+    support, queries = episode(trained.network, trained.split, shots)
     more = (0, 0), (2, 0), (0, 0)
     padded = Support(
         np.pad(support.vectors, more, constant_values=5),
@@ -119,17 +148,23 @@ def test_saving_and_moving_keep_the_scores(trained, tmp_path):
     expected, found = scores(trained.network, trained.split), scores(model, trained.split)
     if model.manifest.runtime == "onnx":
         assert found == pytest.approx(expected, abs=0.1)  # its weights are stored in eight bits
+    elif trained.network.knows_none:
+        assert found == close(expected)
     else:
-        (fitted,) = (c for c in model.manifest.settings["calibration"] if c["shots"] == 2)
+        fitted = min(model.manifest.settings["calibration"], key=lambda c: abs(c["shots"] - 2))
         assert found[..., :-1] == close(fitted["slope"] * expected[..., :-1] + fitted["offset"])
 
 
-def test_it_serves_an_extractor(trained, tmp_path):
+def test_it_serves_an_extractor_or_says_that_it_cannot(trained, tmp_path):
     examples = [
         doc(f"[{head}] {verb} {verb} {verb} [{tail}] .", (0, verb, 1))
         for verb in toy.VERBS[:2]
         for head, tail in zip(toy.NAMES, toy.NAMES[1:], strict=False)
     ]
+    if not trained.network.serves_extractors:
+        with pytest.raises(RelshotError, match="cannot extract"):
+            Extractor.fit(examples, model=trained.folder)
+        return
     extractor = Extractor.fit(examples, model=trained.folder)
     extractor.save(tmp_path / "saved")
     text = doc("[flo] sued sued sued [ana] .")
@@ -149,5 +184,5 @@ def test_no_shots_work_or_are_refused(trained):
     else:
         with pytest.raises(RelshotError, match="reads no descriptions"):
             evaluator.run(Plan(3, 0))
-        with pytest.raises(RelshotError, match="reads no descriptions"):
+        with pytest.raises(RelshotError, match=r"reads no descriptions|cannot extract"):
             Extractor.fit(relations=described, model=trained.folder)

@@ -19,9 +19,9 @@ from relshot.encoders.sentences import distances
 from relshot.evaluation.separation import class_separation
 from relshot.methods.ensemble import metrics
 from relshot.methods.ensemble.model import combine, joint_loss
+from relshot.methods.episodic import prototypes
 from relshot.methods.hdn import model as hdn
 from relshot.methods.hdn.aligner import Aligner, masked_cross_entropy
-from relshot.methods.proto import prototypes
 from relshot.training import batches
 from relshot.training import data as corpora
 from relshot.training.config_file import ConfigFile

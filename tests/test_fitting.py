@@ -10,6 +10,7 @@ from relshot import Extractor, RelationType
 from relshot.extraction import counter_examples, examples, threshold
 from relshot.extraction.features import NO_TYPE, read_scene, type_code, type_codes
 from relshot.extraction.labels import Labels
+from relshot.extraction.ties import Ties
 from relshot.progress import silent
 from relshot.runtime.loading import load_model
 from relshot.text.candidates import Candidates
@@ -65,10 +66,12 @@ def test_layout_and_words_by_hand():
     model, document = load_model(), doc("[a|X] sold the [b|X] to the [c|Y]")
     keep = lambda heads, tails: (heads == 0) & (tails == 2)  # noqa: E731
     (scene,) = Candidates(document, model.tokenizer).scenes(0, keep)
-    (features,) = read_scene(model, scene, type_codes(document))
+    (features,) = read_scene(model, scene, type_codes(document), Ties.of(document, scene))
     assert features.measures[0, -5:] / 0.7 == pytest.approx([1, np.log(6), np.log(2), 0, 0])
     assert features.rivals.tolist() == [[1, 0]]
-    assert sorted(features.words.data) == [0.5] * 6  # four distinct words, the first and the last
+    assert (
+        features.keyed(False)[2].tolist() == [0.5] * 6
+    )  # four distinct words, the first and the last
 
 
 def test_the_best_threshold_by_hand():

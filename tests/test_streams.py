@@ -3,21 +3,15 @@
 import gzip
 import json
 import subprocess
-import sys
 
 import networkx
 import pytest
-from helpers import EXAMPLES, doc, one
+from helpers import EXAMPLES, command, doc, one
 
 from relshot import Document, Entity, RelshotError, RelshotWarning, limits, read
-from relshot.formats import jsonl
 
 SHEET = EXAMPLES / "relations.csv"
 TEXT = "Café Zoë is based in Leeds.\r\n"
-
-
-def command(*arguments):
-    return [sys.executable, "-m", "relshot", *map(str, arguments)]
 
 
 def test_a_folder_and_a_spreadsheet_give_a_graph_and_a_report(cli, tmp_path):
@@ -72,27 +66,6 @@ def test_a_folder_is_read_in_order_and_says_what_it_leaves(tmp_path):
 def test_standard_input(data):
     done = subprocess.run(command("convert", "-"), input=data, capture_output=True, check=True)
     assert json.loads(done.stdout)["text"] == TEXT
-
-
-def test_a_bad_line_is_set_aside_and_a_killed_run_starts_clean(cli, tmp_path):
-    lines = [jsonl.dumps(doc("It rained on [Kestrel].", id=n)) for n in range(1, 1001)]
-    lines[499], lines[899] = "{oops\n", jsonl.dumps(doc("[Kestrel] bought [Oakmere].", id=900))
-    (tmp_path / "in.jsonl").write_text("".join(lines))
-    run = "extract", tmp_path / "in.jsonl", "--examples", SHEET, "--rejects", tmp_path / "bad.jsonl"
-    killer = (
-        "import os, sys; from relshot.extraction.summary import Summary; add = Summary.add\n"
-        "Summary.add = lambda self, d: os._exit(9) if d.id == 700 else add(self, d)\n"
-        "import relshot.__main__"
-    )
-    killed = subprocess.run(
-        [sys.executable, "-c", killer, *map(str, run), "-o", tmp_path / "again"]
-    )
-    assert killed.returncode == 9 and not (tmp_path / "again").exists()
-    for name in ("again", "unbroken"):
-        status, _, err = cli(*run, "-o", tmp_path / name)
-        assert status == 0 and "in.jsonl:500:" in err and "999 documents" in err
-    assert (tmp_path / "again").read_bytes() == (tmp_path / "unbroken").read_bytes()
-    assert json.loads((tmp_path / "bad.jsonl").read_text())["record"] == "{oops"
 
 
 @pytest.mark.parametrize(

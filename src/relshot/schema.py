@@ -68,16 +68,7 @@ class Schema:
         found = {name: RelationType(name) for name in shown} | found
         for name in {edge.label for edge in edges if edge.symmetric}:
             found[name] = msgspec.structs.replace(found[name], symmetric=True)
-        for example in self.examples:
-            for head, edge, tail in example.edges():
-                relation = found[edge.label]
-                if not relation.allows(head.type, tail.type):
-                    raise RelshotError(
-                        f"the schema wants {relation.name!r} from {_any_of(relation.head)} to "
-                        f"{_any_of(relation.tail)}, but this example goes from "
-                        f"{head.type or 'no type'} to {tail.type or 'no type'}",
-                        example.where,
-                    )
+        Schema(list(found.values()), self.examples).check_types()
         for name, relation in found.items():
             if name not in shown and not (relation.description or "").strip():
                 raise RelshotError(f"relation {name!r} needs a description or an example")
@@ -89,6 +80,20 @@ class Schema:
                 message = f"{first!r} and {name!r} are two relations; spell them alike to make one"
                 warnings.warn(message, RelshotWarning, stacklevel=3)
         return [found[name] for name in sorted(found)]
+
+    def check_types(self) -> None:
+        """Every example must join the types that its relation wants."""
+        relations = {relation.name: relation for relation in self.relations}
+        for example in self.examples:
+            for head, edge, tail in example.edges():
+                relation = relations[edge.label]
+                if not relation.allows(head.type, tail.type):
+                    raise RelshotError(
+                        f"the schema wants {relation.name!r} from {_any_of(relation.head)} to "
+                        f"{_any_of(relation.tail)}, but this example goes from "
+                        f"{head.type or 'no type'} to {tail.type or 'no type'}",
+                        example.where,
+                    )
 
 
 def label_key(label: str) -> str:

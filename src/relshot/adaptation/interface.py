@@ -29,6 +29,8 @@ Scorer = Callable[[Floats], Floats]
 class Method(Protocol):
     describes: bool
     """Whether it reads descriptions, and so can do without examples."""
+    prompts: bool
+    """Whether it wants each support sentence after its relation's description."""
 
     def encode(self, passages: Sequence[Passage]) -> Floats:
         """One row per pair, in order. A row does not depend on the other passages."""

@@ -1,16 +1,17 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
 from relshot import writing
 from relshot._version import __version__
+from relshot.cli import research_arguments as research
 from relshot.formats import reading
 
 _EXAMPLES = "spreadsheets, YAML schemas, JSONL, or exports of annotation tools"
 _FORMATS = "%(choices)s; default: recognised from the file"
-_DEVICES = ["auto", "cpu", "cuda"]
 
 
 class _Parser(ArgumentParser):
@@ -24,15 +25,26 @@ def parser() -> ArgumentParser:
     commands = root.add_subparsers(required=True, metavar="COMMAND")
     for name, run, summary, options in [
         ("extract", "extraction:extract", "find relations in documents", _extract),
-        ("fit", "extraction:fit", "fit an extractor to examples, and save it", _fit),
+        ("fit", "fit:fit", "fit an extractor to examples, and save it", _fit),
+        ("serve", "serve:serve", "review and correct in a browser, and serve an API", _serve),
         ("score", "score:score", "compare predictions with gold relations", _score),
         ("convert", "convert:convert", "write documents in another format", _documents),
-        ("train", "train:train", "meta-train a model from a config", _train),
-        ("evaluate", "evaluate:evaluate", "measure N-way K-shot accuracy", _evaluate),
-        ("leaderboard", "evaluate:leaderboard", "answer FewRel leaderboard episodes", _leaderboard),
-        ("download", "evaluate:download", "fetch and check FewRel", _download),
-        ("reproduce", "train:reproduce", "train and test the papers' experiments", _reproduce),
-        ("report", "report:report", "turn stored results into tables and plots", _report),
+        ("train", "train:train", "meta-train a model from a config", research.train),
+        ("evaluate", "evaluate:evaluate", "measure N-way K-shot accuracy", research.evaluate),
+        (
+            "leaderboard",
+            "evaluate:leaderboard",
+            "answer FewRel leaderboard episodes",
+            research.leaderboard,
+        ),
+        ("download", "evaluate:download", "fetch and check FewRel", research.download),
+        (
+            "reproduce",
+            "train:reproduce",
+            "train and test the papers' experiments",
+            research.reproduce,
+        ),
+        ("report", "report:report", "turn stored results into tables and plots", research.report),
     ]:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=run)
@@ -51,6 +63,20 @@ def _extract(command: ArgumentParser) -> None:
         help="a saved extractor; or, with --examples, a trained model in place of the bundled one",
     )
     _fitting(command, "--examples-format")
+    add(
+        "--nearest", type=_natural, default=0, metavar="N", help="name each edge's nearest examples"
+    )
+    add(
+        "--workers", type=_count, metavar="N", help="threads, or Ray's workers; default: one a core"
+    )
+    add(
+        "--ray",
+        nargs="?",
+        const="local",
+        metavar="ADDRESS",
+        help="run on a Ray cluster; without an address, start one here",
+    )
+    add("--device", choices=["cpu", "cpu-float", "cuda"], default="cpu")
     group = command.add_argument_group("entities")
     source = group.add_mutually_exclusive_group().add_argument
     source(
@@ -59,9 +85,7 @@ def _extract(command: ArgumentParser) -> None:
         default="auto",
         help="the input's, or a finder's learned from the examples; auto: the input's if any",
     )
-    source("--terms", type=Path, metavar="FILE", help="from a list of names, types and keys")
-    source("--ner", metavar="MODEL", help="from a Hugging Face token classifier")
-    source("--spacy", metavar="PIPELINE", help="from a spaCy pipeline")
+    _finders(source)
     group.add_argument(
         "--map-type",
         type=_renaming,
@@ -70,6 +94,42 @@ def _extract(command: ArgumentParser) -> None:
         metavar="FOUND=WANTED",
         help="rename an entity type; may be repeated",
     )
+
+
+def _finders(add: Callable[..., object]) -> None:
+    add("--terms", type=Path, metavar="FILE", help="from a list of names, types and keys")
+    add("--ner", metavar="MODEL", help="from a Hugging Face token classifier")
+    add("--spacy", metavar="PIPELINE", help="from a spaCy pipeline")
+
+
+def _serve(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("inputs", nargs="*", type=Path, metavar="INPUT", help="documents to review")
+    add("--model", type=Path, metavar="DIR", help="a saved extractor or a trained model")
+    add(
+        "--project",
+        type=Path,
+        default="review.sqlite",
+        metavar="FILE",
+        help="keeps the work; default: review.sqlite",
+    )
+    add(
+        "--port", type=_natural, default=8000, metavar="N", help="default: 8000; 0 takes a free one"
+    )
+    add("--host", default="127.0.0.1", help="any but loopback needs RELSHOT_TOKEN to be set")
+    _finders(command.add_argument_group("entities").add_mutually_exclusive_group().add_argument)
+
+
+def _natural(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not _natural(text):
+        raise ArgumentTypeError("it must be 1 or more")
+    return int(text)
 
 
 def _renaming(text: str) -> tuple[str, str]:
@@ -131,6 +191,12 @@ def _fitting(command: ArgumentParser, format_option: str) -> None:
         help="the lowest score to report, from 0 to 1; default: chosen from the examples",
     )
     command.add_argument(
+        "--precision",
+        type=float,
+        metavar="P",
+        help="choose the threshold so that about this share of the edges is right",
+    )
+    command.add_argument(
         "--sentence-gap",
         type=int,
         metavar="N",
@@ -143,65 +209,3 @@ def _score(command: ArgumentParser) -> None:
     add("gold", type=Path, metavar="GOLD", help="documents with the right relations")
     add("predicted", type=Path, metavar="PREDICTED", help="the output of `relshot extract`")
     add("--json", action="store_true", help="print JSON")
-
-
-def _train(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("config", type=Path, metavar="CONFIG", help="a YAML training config")
-    add("-o", "--output", type=Path, metavar="DIR", required=True, help="a run in it is resumed")
-    _training(command)
-
-
-def _reproduce(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("configs", nargs="+", type=Path, metavar="CONFIG", help="configs with an `experiment`")
-    add("-o", "--output", type=Path, default="results", metavar="DIR", help="default: results")
-    add("--runs", type=Path, default="runs", metavar="DIR", help="for the models; default: runs")
-    _training(command)
-
-
-def _training(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("--short", action="store_true", help="use the config's short schedule")
-    add("--data", type=Path, default="data", metavar="DIR", help="the corpora; default: data")
-    add("--device", choices=_DEVICES, default="auto")
-
-
-def _evaluate(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("data", type=Path, metavar="DATA", help="FewRel JSON or JSONL documents, gzipped or not")
-    add("--ways", type=int, default=5, metavar="N", help="relations per episode; default: 5")
-    add("--shots", type=int, default=1, metavar="K", help="examples of each; default: 1")
-    add("--episodes", type=int, default=10_000, metavar="N", help="default: 10000")
-    add("--none-rate", type=float, default=0, metavar="P", help="queries of other relations, 0-1")
-    add("--seed", type=int, default=0, metavar="N", help="fixes the episodes; default: 0")
-    add("--json", action="store_true", help="print JSON")
-    _model(command)
-
-
-def _leaderboard(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("input", type=Path, metavar="INPUT", help="the leaderboard's episodes, gzipped or not")
-    add("-o", "--output", type=Path, metavar="OUT", required=True, help="a JSON list of classes")
-    add("--none", action="store_true", help="answer -1 for none of the above")
-    _model(command)
-
-
-def _model(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("--model", type=Path, metavar="DIR", help="a trained model; default: the bundled one")
-    add("--variant", metavar="NAME", help="of an ensemble, such as cosine+vote or gru+tuned")
-    add("--descriptions", type=Path, metavar="FILE", help="default: pid2name.json beside the data")
-    add("--device", choices=_DEVICES, default="auto", help="for models that PyTorch runs")
-
-
-def _download(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("--data", type=Path, default="data", metavar="DIR", help="gets fewrel/; default: data")
-    add("--url", metavar="URL", help="a mirror of the FewRel repository's data folder")
-
-
-def _report(command: ArgumentParser) -> None:
-    add = command.add_argument
-    add("results", type=Path, metavar="RESULTS", help="the folder that `reproduce` wrote")
-    add("-o", "--output", type=Path, metavar="DIR", required=True, help="gets README.md and plots")

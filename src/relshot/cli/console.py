@@ -38,13 +38,14 @@ def count(number: int, one: str, many: str | None = None) -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Print to standard output. Cells are text, never markup."""
+def table(headers: Sequence[str], rows: Iterable[Sequence[str]], stderr: bool = False) -> None:
+    """Cells are text, never markup."""
     columns = [Column(header, overflow="fold") for header in headers]
     grid = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
         grid.add_row(*(Text(plain(cell)) for cell in row))
-    Console(width=None if sys.stdout.isatty() else 200).print(grid)
+    terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    Console(stderr=stderr, width=None if terminal else 200).print(grid)
 
 
 @contextmanager

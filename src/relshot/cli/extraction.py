@@ -1,19 +1,25 @@
-"""``relshot extract`` and ``relshot fit``."""
+"""``relshot extract``."""
 
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from relshot import parallel
+from relshot.batch import cluster
+from relshot.batch.items import Item, Outcome, Rejected, Shard
+from relshot.batch.job import FinderChoice, Job
+from relshot.batch.journal import Journal, journal
 from relshot.cli import streams
 from relshot.cli.console import count, progress, say
+from relshot.cli.fit import extractor_of
 from relshot.documents import Document
 from relshot.errors import OnError, RelshotError
-from relshot.extraction import saving
-from relshot.extraction.extractor import Extractor
+from relshot.extraction.checks import TypeCheck
 from relshot.extraction.summary import Summary
-from relshot.finders import Finder, SpacyFinder, TermFinder, TransformerFinder
-from relshot.formats.reading import read_schema
+from relshot.formats import files
 from relshot.progress import Progress
+
+Work = Callable[[list[Shard]], Iterable[Outcome]]
 
 
 def extract(arguments: Namespace) -> None:
@@ -21,89 +27,83 @@ def extract(arguments: Namespace) -> None:
     if arguments.model:
         sources += arguments.model.glob("*")
     streams.check_files(sources, [*(arguments.output or ()), arguments.rejects])
-    outputs, summary = streams.Outputs(arguments), Summary()
+    rereadable = all(path.is_file() or path.is_dir() for path in arguments.inputs)
+    rereadable &= files.STANDARD_INPUT not in map(str, arguments.inputs)
+    if arguments.ray and not rereadable:
+        raise RelshotError("Ray's workers read files, not standard input or a pipe")
+    outputs, job = streams.Outputs(arguments), _job(arguments)
+    reading = arguments.format, arguments.column, arguments.encoding
+    shards = [Shard(path, *reading) for path in arguments.inputs]
     with (
         streams.rejects(arguments.rejects) as on_error,
         progress(outputs.leave_the_terminal_free) as update,
     ):
-        finder = _finder(arguments)
-        extractor = _extractor(arguments, on_error, update)
-        outputs.write(_results(extractor, finder, arguments, summary, on_error, update))
+        finder, extractor = job.finder.build(), extractor_of(arguments, on_error, update)
+        tally = _Tally(TypeCheck(extractor.rules), on_error, update)
+
+        def work(shards: list[Shard]) -> Iterable[Outcome]:
+            if arguments.ray:
+                return cluster.outcomes(shards, extractor, job, arguments.ray, arguments.workers)
+            items = (item for shard in shards for item in shard.items())
+            workers = arguments.workers or parallel.cores()
+            return parallel.in_order(job.start(extractor, finder), items, workers)
+
+        if rereadable and outputs.place:
+            with journal(outputs.place, job.fingerprint(extractor)) as kept:
+                _resume(kept, shards, work, tally)
+                outputs.copy(
+                    kept.lines, lambda: (i for i in kept.items() if isinstance(i, Document))
+                )
+        else:
+            done = tally.counted(work(shards))
+            outputs.write(item for _, item in done if isinstance(item, Document))
     outputs.finish()
-    if finder and (mapped := extractor.type_map(finder) | dict(arguments.map_type)):
+    if finder and (mapped := extractor.type_map(finder) | job.types):
         say(f"Types mapped: {', '.join(f'{found} to {own}' for found, own in mapped.items())}")
-    _report(summary)
+    _report(tally.check.summary)
 
 
-def fit(arguments: Namespace) -> None:
-    saving.check_target(arguments.output)
-    streams.check_files(arguments.examples, [arguments.rejects])
-    with streams.rejects(arguments.rejects) as on_error, progress() as update:
-        extractor = _fit(arguments, on_error, update)
-    extractor.save(arguments.output)
-    shown = Counter(edge.label for d in extractor.examples for _, edge, _ in d.edges())
-    shots = ", ".join(f"{relation.name} {shown[relation.name]}" for relation in extractor.relations)
-    say(f"Fitted {count(len(extractor.relations), 'relation')}. Examples of each: {shots}.")
-    say(f"Threshold {extractor.threshold}, sentence gap {extractor.sentence_gap}.")
-    say(f"Saved in {arguments.output}.")
-
-
-def _finder(arguments: Namespace) -> Finder | None:
-    if arguments.terms:
-        return TermFinder.read(arguments.terms, arguments.encoding)
-    if arguments.ner:
-        return TransformerFinder(arguments.ner)
-    return SpacyFinder(arguments.spacy) if arguments.spacy else None
-
-
-def _extractor(arguments: Namespace, on_error: OnError | None, update: Progress) -> Extractor:
-    if arguments.examples:
-        return _fit(arguments, on_error, update)
-    if not arguments.model:
-        raise RelshotError("say what to find: give --examples FILE, or --model DIR from `fit`")
-    if (arguments.model / "model.json").exists():
-        cause = "is a trained model, not a fitted extractor; give --examples too"
-        raise RelshotError(cause, arguments.model)
-    return Extractor.load(arguments.model)
-
-
-def _fit(arguments: Namespace, on_error: OnError | None, update: Progress) -> Extractor:
-    if arguments.model and (arguments.model / "extractor.json").exists():
-        cause = "is a fitted extractor; to add to it, fit its examples.jsonl with the new examples"
-        raise RelshotError(cause, arguments.model)
-    return Extractor.fit(
-        read_schema(
-            *arguments.examples,
-            format=arguments.examples_format,
-            encoding=arguments.encoding,
-            on_error=on_error,
-        ),
-        model=arguments.model,
-        threshold=arguments.threshold,
-        sentence_gap=arguments.sentence_gap,
-        progress=update,
+def _job(arguments: Namespace) -> Job:
+    return Job(
+        FinderChoice(arguments.terms, arguments.encoding, arguments.ner, arguments.spacy),
+        arguments.entities,
+        dict(arguments.map_type),
+        arguments.threshold,
+        arguments.sentence_gap,
+        arguments.nearest,
+        arguments.device,
     )
 
 
-def _results(
-    extractor: Extractor,
-    finder: Finder | None,
-    arguments: Namespace,
-    summary: Summary,
-    on_error: OnError | None,
-    update: Progress,
-) -> Iterator[Document]:
-    for result in extractor.extract(
-        streams.documents(arguments, on_error),
-        entities=finder or arguments.entities,
-        types=dict(arguments.map_type),
-        threshold=arguments.threshold,
-        sentence_gap=arguments.sentence_gap,
-        on_error=on_error,
-    ):
-        summary.add(result)
-        update("Documents", summary.documents, None)
-        yield result
+class _Tally:
+    """Counts the results, and sets the bad records aside or stops at the first."""
+
+    def __init__(self, check: TypeCheck, on_error: OnError | None, update: Progress) -> None:
+        self.check, self._on_error, self._update = check, on_error, update
+
+    def add(self, item: Item) -> None:
+        if not isinstance(item, Rejected):
+            self.check.add(item)
+            self._update("Documents", self.check.summary.documents, None)
+        elif self._on_error:
+            self._on_error(item.error, item)
+        else:
+            raise item.error
+
+    def counted(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+        for outcome in outcomes:
+            self.add(outcome.item)
+            yield outcome
+        self.check.finish()
+
+
+def _resume(kept: Journal, shards: list[Shard], work: Work, tally: _Tally) -> None:
+    shards = kept.remaining(shards)
+    if done := len(kept):
+        say(f"Going on after {count(done, 'record')} of an unfinished run.")
+    for item in kept.items():
+        tally.add(item)
+    kept.record(tally.counted(work(shards)))
 
 
 def _report(summary: Summary) -> None:

@@ -12,7 +12,8 @@ from relshot.cli.console import say
 from relshot.errors import RelshotError, RelshotWarning
 
 _EXTRAS = dict.fromkeys(["accelerate", "onnx", "onnxscript", "torch", "transformers"], "train")
-_EXTRAS |= {"matplotlib": "plots", "spacy": "spacy"}
+_EXTRAS |= {"matplotlib": "plots", "spacy": "spacy", "pyarrow": "parquet", "ray": "ray"}
+_EXTRAS |= dict.fromkeys(["fastapi", "pydantic", "starlette", "uvicorn"], "serve")
 
 
 def main(argv: Sequence[str] | None = None) -> int:

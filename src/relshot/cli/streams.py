@@ -1,15 +1,15 @@
 """A command's inputs, its outputs, and the records that it sets aside."""
 
 import io
-import json
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from relshot import writing
+from relshot.batch.items import Rejected
 from relshot.cli.console import count, say, table
 from relshot.documents import Document
 from relshot.errors import OnError, RelshotError
@@ -52,22 +52,19 @@ def rejects(path: Path | None) -> Iterator[OnError | None]:
     if path is None:
         yield None
         return
-    errors: list[str] = []
+    first, total = "", 0
     with files.writer(path) as file:
 
         def on_error(error: RelshotError, record: object) -> None:
-            raw = jsonl.dumps(record).rstrip() if isinstance(record, Document) else record
-            try:
-                kept = json.dumps(raw)
-            except RecursionError:
-                kept = "null"
-            about = json.dumps({"where": error.where, "cause": error.cause})
-            file.write(f'{about[:-1]}, "record": {kept}}}\n')
-            errors.append("" if errors else str(error))
+            nonlocal first, total
+            file.write(
+                (record if isinstance(record, Rejected) else Rejected.of(error, record)).line()
+            )
+            first, total = first or str(error), total + 1
 
         yield on_error
-    if errors:
-        say(f"Set {count(len(errors), 'bad record')} aside in {path}. The first: {errors[0]}")
+    if total:
+        say(f"Set {count(total, 'bad record')} aside in {path}. The first: {first}")
 
 
 class Outputs:
@@ -91,6 +88,23 @@ class Outputs:
     @property
     def leave_the_terminal_free(self) -> bool:
         return self._printed in (None, TABLE) or not sys.stdout.isatty()
+
+    @property
+    def place(self) -> Path | None:
+        """An output beside which work can be kept: not standard output, a pipe or a device."""
+        paths = (path for path, _ in self._files)
+        return next((p for p in paths if p.is_file() or p.is_dir() or not p.exists()), None)
+
+    def copy(
+        self, lines: Callable[[], Iterable[str]], documents: Callable[[], Iterable[Document]]
+    ) -> None:
+        """Write results that can be had again and again, as JSONL or as documents."""
+        for path, format in self._files:
+            if format == "jsonl":
+                with files.writer(path) as file:
+                    file.writelines(lines())
+            else:
+                writing.write(documents(), path, format)
 
     def write(self, documents: Iterable[Document]) -> None:
         if self._printed == TABLE:

@@ -24,7 +24,8 @@ def train(arguments: Namespace) -> None:
 
 def reproduce(arguments: Namespace) -> None:
     folders = Folders(arguments.data, arguments.runs, arguments.output)
-    for job in [Job(path, arguments.short) for path in arguments.configs]:
+    jobs = [Job(path, arguments.short) for path in arguments.configs]
+    for job in sorted(jobs, key=lambda job: bool(job.config.start)):  # pre-training comes first
         say(f"{job.name}: {job.experiment.title}")
         with progress() as update:
             found = job.run(folders, arguments.device, update, _report)

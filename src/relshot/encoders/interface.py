@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -21,6 +22,13 @@ class Source(NamedTuple):
     """The folder under which a config's files lie."""
     saved: Path | None = None
     """A trained model's folder. Only the encoder's shape is read; its weights are loaded later."""
+
+    def tensor(self, ending: str) -> Tensor:
+        """The saved tensor whose name ends so, for a module whose shape depends on its data."""
+        with safe_open(Path(self.saved or ".", "weights.safetensors"), "pt") as weights:
+            name = next(name for name in weights.keys() if f".{name}".endswith(f".{ending}"))  # noqa: SIM118
+            found: Tensor = weights.get_tensor(name)
+        return found
 
 
 class PairEncoder(nn.Module, ABC):

@@ -30,47 +30,44 @@ class PairHead(nn.Module):
         self.mlp = residual_mlp(_POOLS * width + 3 * n_maps + 2, hidden, 2 * width)
 
     def pool(
-        self, states: Tensor, attention: Tensor, mask: Tensor, spans: Tensor
+        self, states: Tensor, attention: Tensor, entities: Tensor, pairs: Tensor
     ) -> tuple[Tensor, Tensor]:
         """What the sentence says of each pair, before any learned layer.
 
-        Takes states [batch, tokens, width], the attention maps of all layers and heads
-        [batch, maps, tokens, tokens], mask [batch, tokens] and spans [batch, pairs, 4].
+        Takes one text's states [tokens, width], the attention maps of all layers and heads
+        [maps, tokens, tokens], entities' spans [entities, 2], and pairs of them
+        [pairs, 2]. Whatever concerns one entity is worked out once, not once for each pair.
 
-        Returns pooled states [batch, pairs, 8 * width] and links [batch, pairs, 3 * maps + 2].
-        The links are each map's attention from head to tail, from tail to head, and from both to
-        the same words; then the pair's order and distance.
+        Returns pooled states [pairs, 8 * width] and links [pairs, 3 * maps + 2]. The links are each
+        map's attention from head to tail, from tail to head, and from both to the same words; then
+        the pair's order and distance.
         """
-        at = torch.arange(states.shape[1], device=states.device)
-        head_start, head_end, tail_start, tail_end = spans[..., None].unbind(2)
-        head = ((at >= head_start) & (at < head_end)).float()
-        tail = ((at >= tail_start) & (at < tail_end)).float()
-        after, before = torch.minimum(head_end, tail_end), torch.maximum(head_start, tail_start)
-        between = ((at >= after) & (at < before)).float()
-        order = torch.sign((tail_start + tail_end - head_start - head_end).float())
-        words = ((at > 0) & (at < mask.sum(1)[:, None, None] - 1)).float()
+        at = torch.arange(states.shape[0], device=states.device)
+        starts, ends = entities[:, :1], entities[:, 1:]
+        inside = ((at >= starts) & (at < ends)).float()
+        words = ((at > 0) & (at < states.shape[0] - 1)).float()
+        head, tail = pairs[:, 0], pairs[:, 1]
+        forth, back = head * entities.shape[0] + tail, tail * entities.shape[0] + head
+        after = torch.minimum(ends[head], ends[tail])
+        between = ((at >= after) & (at < torch.maximum(starts[head], starts[tail]))).float()
+        order = torch.sign(((starts + ends)[tail] - (starts + ends)[head]).float())
 
-        from_head = (_average(head)[:, None] @ attention).float()  # [batch, maps, pairs, tokens]
-        from_tail = (_average(tail)[:, None] @ attention).float()
-        shared = from_head * from_tail * (words * (1 - head) * (1 - tail))[:, None]
-        masses = [from_head * tail[:, None], from_tail * head[:, None], 10 * shared]
-        mass = torch.cat([m.sum(-1) for m in masses], dim=1).transpose(1, 2)
+        looks = _average(inside) @ attention  # [maps, entities, tokens]
+        outward = looks * (words * (1 - inside))
+        direct = (looks @ inside.T).flatten(1).T.float()  # [entities * entities, maps]
+        common = (outward @ outward.transpose(1, 2)).flatten(1).T.float()
+        mass = torch.cat([direct[forth], direct[back], 10 * common[forth]], dim=1)
         distance = torch.log(1 + between.sum(-1, keepdim=True)) - 2
         links = torch.cat([torch.log(mass + _FLOOR) / 2 + 2, order, distance], dim=-1)
 
-        heads, tails = _average(head) @ states, _average(tail) @ states
-        middle = _average(between) @ states
-        pools = [
-            heads,
-            tails,
-            heads * tails,
-            (at == head_start).float() @ states,
-            (at == tail_start).float() @ states,
-            middle,
-            order * middle,
-            _average(shared.sum(1)) @ states,
-        ]
-        return torch.cat(pools, dim=-1), links
+        by_token = outward.permute(2, 1, 0)
+        shared = (
+            (by_token @ by_token.transpose(1, 2)).flatten(1).T[forth].float()
+        )  # [pairs, tokens]
+        means, firsts = _average(inside) @ states, states[starts[:, 0]]
+        heads, tails, middle = means[head], means[tail], _average(between) @ states
+        pools = [heads, tails, heads * tails, firsts[head], firsts[tail], middle, order * middle]
+        return torch.cat([*pools, _average(shared) @ states], dim=-1), links
 
     def forward(self, pooled: Tensor, links: Tensor) -> Tensor:
         """Unit vectors [..., 2 * width]."""

@@ -9,7 +9,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from relshot.encoders.interface import Source
 from relshot.errors import RelshotError
-from relshot.settings import Rate, Settings
+from relshot.settings import Natural, Rate, Settings
 from relshot.text.windows import Tokenizer
 
 CHUNK_TOKENS = 640
@@ -21,6 +21,8 @@ class PretrainedConfig(Settings, frozen=True):
     window: Annotated[int, msgspec.Meta(ge=8)] = 256
     dropout: Rate = 0.1
     freeze_embeddings: bool = True
+    layers: tuple[Natural, ...] = ()
+    """Keep only these of a BERT-like transformer's layers, counted from zero."""
 
 
 def load(config: PretrainedConfig, source: Source, **options: Any) -> tuple[Tokenizer, Any, Any]:
@@ -40,6 +42,8 @@ def load(config: PretrainedConfig, source: Source, **options: Any) -> tuple[Toke
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise RelshotError(f"cannot load the encoder: {cause}", config.name) from None
+    if config.layers and not source.saved:
+        _keep(transformer, config)
     most = transformer.config.max_position_embeddings - MARKERS - 2  # RoBERTa reserves two
     if config.window > most:
         raise RelshotError(f"`window` can be {most} tokens at most", config.name)
@@ -48,6 +52,15 @@ def load(config: PretrainedConfig, source: Source, **options: Any) -> tuple[Toke
             module.p = config.dropout
     transformer.get_input_embeddings().requires_grad_(not config.freeze_embeddings)
     return Tokenizer(definition, config.window), transformer, mask_id
+
+
+def _keep(transformer: Any, config: PretrainedConfig) -> None:
+    try:
+        stack = transformer.encoder.layer
+        transformer.encoder.layer = nn.ModuleList(stack[number] for number in config.layers)
+    except (AttributeError, IndexError):
+        raise RelshotError("does not have the `layers` to be kept", config.name) from None
+    transformer.config.num_hidden_layers = len(config.layers)
 
 
 def pool_description(states: Tensor, mask: Tensor) -> Tensor:

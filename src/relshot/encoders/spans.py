@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from relshot.encoders import pretrained
 from relshot.encoders.interface import PairEncoder, Source, in_order, padded_chunks
@@ -51,16 +50,20 @@ class SpanEncoder(PairEncoder):
         self.head = PairHead(shape.hidden_size, n_maps, config.hidden)
 
     def read(self, windows: Sequence[Window]) -> Tensor:
-        ends = np.cumsum([len(window.spans) for window in windows]).tolist()
-        parts = []
-        for chunk, states, attention, mask in self._run([self._blank(w) for w in windows]):
-            spans = pad_sequence([torch.from_numpy(windows[i].spans) for i in chunk], True)
-            spans = spans.to(states.device)
-            pooled, links = self.head.pool(states, attention, mask, spans)
-            real = spans[..., 1] > 0
-            rows = [row for i in chunk for row in range(ends[i] - len(windows[i].spans), ends[i])]
-            parts.append((rows, self.head(pooled[real], links[real])))
-        return in_order(parts)
+        pools = {}
+        for chunk, states, attention, _ in self._run([self._blank(w) for w in windows]):
+            for index, own, maps in zip(chunk, states, attention, strict=True):
+                window, n = windows[index], len(windows[index].ids)
+                entities, pairs = np.unique(
+                    window.spans.reshape(-1, 2), axis=0, return_inverse=True
+                )
+                places = (
+                    torch.from_numpy(a.reshape(-1, 2)).to(own.device) for a in (entities, pairs)
+                )
+                pools[index] = self.head.pool(own[:n], maps[:, :n, :n], *places)
+        pooled, links = zip(*(pools[index] for index in range(len(windows))), strict=True)
+        vectors: Tensor = self.head(torch.cat(pooled), torch.cat(links))
+        return vectors
 
     def describe(self, descriptions: Sequence[str]) -> Tensor:
         """[descriptions, width]."""

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import msgspec
 import numpy as np
-import safetensors
 import tokenizers
 import torch
 from tokenizers import models, normalizers, pre_tokenizers, processors
@@ -37,8 +36,7 @@ class WordsConfig(Settings, frozen=True):
 def load(config: WordsConfig, source: Source) -> tuple[Tokenizer, Tensor]:
     """The tokenizer, and a vector for each of its ids."""
     if source.saved:
-        with safetensors.safe_open(source.saved / "weights.safetensors", "pt") as weights:
-            table = weights.get_tensor("encoder.words.weight")
+        table = source.tensor("words.weight")
         return Tokenizer((source.saved / "tokenizer.json").read_text("utf-8"), config.window), table
     if config.transformer:
         wanted = pretrained.PretrainedConfig(config.transformer, config.window)

@@ -1,7 +1,7 @@
 """The one episodic evaluator. Each instance is encoded once, however many episodes draw it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from relshot.documents import NONE
 from relshot.errors import RelshotError
 from relshot.evaluation.episodes import Episodes, Plan, Split, sample
 from relshot.progress import Progress, silent
-from relshot.text.passages import Passage
+from relshot.text.passages import Passage, prompted
+from relshot.text.windows import Ints
 
 _PASSAGES_AT_ONCE = 512
 _INSTANCES_AT_ONCE = 512
@@ -37,9 +38,11 @@ class Evaluator:
         descriptions: Sequence[str],
         progress: Progress = silent,
     ) -> None:
-        self._method, self._instances, self._progress = method, instances, progress
+        self._method, self._progress, self._texts = method, progress, descriptions
         self._descriptions = method.describe(descriptions)
-        self._known = np.zeros(len(instances), dtype=bool)
+        # The second half is for the same instances under their prompts.
+        self._instances = list(instances) * (2 if method.prompts else 1)
+        self._known = np.zeros(len(self._instances), dtype=bool)
         self._vectors: Floats = np.empty(0, np.float32)
 
     def logits(self, episodes: Episodes, head: Method | None = None) -> Floats:
@@ -47,6 +50,8 @@ class Evaluator:
         n_episodes, n_way, n_shot = episodes.support.shape
         if not n_shot and not self._method.describes:
             raise RelshotError("this model reads no descriptions, so it needs 1 shot or more")
+        if self._method.prompts:
+            episodes = episodes._replace(support=self._prompted(episodes))
         self.encode(np.union1d(episodes.support, episodes.queries))
         one_hot = np.eye(n_way, dtype=np.float32).repeat(n_shot, axis=0)
         size = max(1, _INSTANCES_AT_ONCE // (n_way * (n_shot + 1)))
@@ -59,6 +64,13 @@ class Evaluator:
             parts.append((head or self._method).adapt(given)(self._vectors[queries]))
             self._progress("Episodes", at + len(support), n_episodes)
         return np.concatenate(parts)
+
+    def _prompted(self, episodes: Episodes) -> Ints:
+        half = len(self._instances) // 2
+        relations = np.broadcast_to(episodes.relations[..., None], episodes.support.shape)
+        for row, relation in dict(zip(episodes.support.flat, relations.flat, strict=True)).items():
+            self._instances[half + row] = prompted(self._instances[row], self._texts[int(relation)])
+        return episodes.support + half
 
     def encode(self, wanted: np.ndarray) -> None:
         """Make sure of the vectors of these instances."""
@@ -80,9 +92,13 @@ class SplitEvaluator(Evaluator):
         super().__init__(method, instances, split.descriptions, progress)
         self._split = split
 
-    def run(self, plan: Plan, head: Method | None = None) -> Result:
-        """With no none rate this is FewRel's protocol, in which none is not an answer."""
-        episodes = sample(self._split, plan)
+    def run(self, plan: Plan, head: Method | None = None, first: int | None = None) -> Result:
+        """With no none rate this is FewRel's protocol, in which none is not an answer.
+
+        A slow method may answer only the ``first`` of the episodes that the others get.
+        """
+        episodes = Episodes(*(field[:first] for field in sample(self._split, plan)))
+        plan = replace(plan, episodes=len(episodes.answers))
         logits = self.logits(episodes, head)
         right = (logits if plan.none_rate else logits[..., :-1]).argmax(-1) == episodes.answers
         labels = [*self._split.instances, NONE]

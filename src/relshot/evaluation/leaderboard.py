@@ -23,14 +23,17 @@ def answer(
     passages: dict[object, tuple[int, Passage]] = {}
     labels: dict[str | None, int] = {}
 
-    def number(passage: Passage) -> int:
-        key = passage.text, *passage.pairs
+    def number(passage: Passage, label: str | None = None) -> int:
+        key = passage.text, *passage.pairs, method.prompts and label
         return passages.setdefault(key, (len(passages), passage))[0]
 
     by_shape = defaultdict(list)
     for place, episode in enumerate(episodes):
         relations = [labels.setdefault(label, len(labels)) for label in episode.labels]
-        support = [[number(passage) for passage in shots] for shots in episode.support]
+        support = [
+            [number(passage, label) for passage in shots]
+            for label, shots in zip(episode.labels, episode.support, strict=True)
+        ]
         row = place, relations, support, [number(episode.query)]
         by_shape[len(support), len(support[0])].append(row)
     descriptions = [describe(label, names) if label else "" for label in labels]

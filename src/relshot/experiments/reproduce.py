@@ -1,6 +1,7 @@
 """One experiment from start to end: train, test, and store the results."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,18 +36,21 @@ class Job:
     def run(
         self, folders: Folders, device: str, progress: Progress, report: Callable[[Record], None]
     ) -> Results | None:
-        """A finished run is not trained again. Of several processes, the main one tests."""
-        folder = folders.runs / self.name
+        """A finished run is not done again. Of several processes, the main one tests."""
+        folder, stored = folders.runs / self.name, folders.results / f"{self.name}.json"
         if not run.train(self.config, folders.data, folder, device, progress, report):
             return None
         model = load_model(folder, device)
+        training = model.manifest.training
+        earlier = results.read(stored) if stored.exists() else None
+        if earlier and (earlier.training, earlier.experiment) == (training, self.experiment):
+            return earlier
         measured = {
             name: _measure(model, test, folders.data, progress)
             for name, test in self.experiment.tests.items()
         }
-        training = model.manifest.training
         found = Results(self.name, self.group, self.short, self.experiment, training, measured)
-        results.write(found, folders.results / f"{self.name}.json")
+        results.write(found, stored)
         return found
 
 
@@ -55,4 +59,10 @@ def _measure(model: Model, test: Test, data: Path, progress: Progress) -> dict[s
     evaluator = SplitEvaluator(model, split.only(test.relations, test.instances), progress)
     plans = [Plan(ways, shots, test.episodes, test.none_rate) for ways, shots in test.settings]
     heads = {name: model if name == WHOLE else model.variant(name) for name in test.variants}
-    return {name: [evaluator.run(plan, head) for plan in plans] for name, head in heads.items()}
+    return {
+        name: [
+            evaluator.run(plan, head, first)
+            for plan, first in zip_longest(plans, test.first[: len(plans)])
+        ]
+        for name, head in heads.items()
+    }

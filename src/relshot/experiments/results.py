@@ -24,6 +24,8 @@ class Test(Settings, frozen=True):
     relations: list[str] = []
     instances: Count | None = None
     episodes: Several = 10_000
+    first: list[Several] = []
+    """For a slow method: how many of the episodes it answers, in each setting."""
     none_rate: Rate = 0.0
     variants: tuple[str, ...] = (WHOLE,)
 

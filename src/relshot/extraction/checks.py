@@ -18,10 +18,10 @@ class TypeCheck:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._found: set[str] = set()
-        self._summary = Summary()
+        self.summary = Summary()
 
     def add(self, result: Document) -> None:
-        self._summary.add(result)
+        self.summary.add(result)
         if len(self._found) < _MOST_TYPES:
             self._found.update(entity.type for entity in result.entities if entity.type)
 
@@ -33,9 +33,9 @@ class TypeCheck:
         if not found - _folded([*wanted, *rules.types]):
             return
         typed = f"but the entities are typed {_named(self._found)}"
-        if self._summary.skipped[WRONG_TYPES] and any(found.isdisjoint(_folded(r)) for r in roles):
+        if self.summary.skipped[WRONG_TYPES] and any(found.isdisjoint(_folded(r)) for r in roles):
             mismatch = f"the schema wants the types {_named(wanted)}, {typed}"
-            if not self._summary.scored:
+            if not self.summary.scored:
                 raise RelshotError(f"no pair was scored: {mismatch}; use --map-type FOUND=WANTED")
             warnings.warn(f"some relations match no pair: {mismatch}", RelshotWarning, stacklevel=3)
         elif 2 * len(found & _folded(rules.types)) <= len(found) and _folded(rules.types) - found:

@@ -3,20 +3,23 @@
 import math
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import chain, groupby
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relshot import limits
 from relshot.adaptation.interface import Floats
 from relshot.documents import Document
 from relshot.errors import RelshotError, RelshotWarning
 from relshot.extraction import counter_examples
-from relshot.extraction.features import NO_TYPE, Features, read_scene, type_codes
+from relshot.extraction.encoded import Examples, Source
+from relshot.extraction.features import Features, read_scene, type_codes
 from relshot.extraction.labels import Labels, Pair
+from relshot.extraction.ties import Bools, Ties
+from relshot.formats import jsonl
 from relshot.progress import Progress
 from relshot.runtime.model import Model
 from relshot.schema import RelationType
@@ -24,47 +27,13 @@ from relshot.text.candidates import OTHER_SENTENCES, Candidates
 from relshot.text.sentences import sentence_numbers, sentence_spans
 from relshot.text.windows import Ints
 
-Bools = NDArray[np.bool_]
-
 _ENOUGH_NONE = 3
 """With fewer unrelated pairs than this per related one, counter-examples are made by rule."""
 _MOST_NONE = 1000
 """Of one sentence's unrelated pairs."""
 _GAP_COVERS = 0.9
-
-
-@dataclass(frozen=True)
-class Examples:
-    features: Features
-    labels: Bools
-    """[pairs, relations]. A row with no relation is none."""
-    weights: Floats
-    """[pairs]: 1 for a pair that was given; one made by rule may count for less."""
-    groups: Ints
-    """[pairs]: pairs from one example text share a number."""
-    guessed: bool
-    """Too few unrelated pairs were given, so some were made by rule."""
-
-    def take(self, rows: Any) -> "Examples":
-        parts = self.labels[rows], self.weights[rows], self.groups[rows], self.guessed
-        return Examples(self.features.take(rows), *parts)
-
-    def typed(self) -> "Examples | None":
-        """With types on every pair, or nothing if some relation has no typed example.
-
-        A pair that lacks a type borrows it from the most similar typed pair that holds its
-        relation; an unrelated pair, from any related one. A missing type then says nothing.
-        """
-        types, vectors = self.features.types.copy(), self.features.vectors
-        vectors = vectors / self.features.lengths
-        whole = (types != NO_TYPE).all(axis=1)
-        donors = np.flatnonzero(whole & self.labels.any(axis=1))
-        if not len(donors) or (self.labels.any(axis=0) != self.labels[donors].any(axis=0)).any():
-            return None
-        alike = self.labels[~whole].astype(np.float32) @ self.labels[donors].T
-        nearest = donors[(vectors[~whole] @ vectors[donors].T + 2 * alike).argmax(axis=1)]
-        types[~whole] = np.where(types[~whole] == NO_TYPE, types[nearest], types[~whole])
-        return replace(self, features=replace(self.features, types=types))
+NAMED_NONE = 1.0
+"""The weight of a counter-example that someone named, against one that is only implied."""
 
 
 def sentence_gap(examples: Sequence[Document]) -> int:
@@ -89,22 +58,32 @@ def encode(
     model: Model,
     gap: int,
     progress: Progress,
+    memory: "Memory | None" = None,
 ) -> Examples | None:
-    """The result does not depend on the order of the examples. Nothing, if they label no pair."""
+    """The result does not depend on the order of the examples. Nothing, if they label no pair.
+
+    With the same ``memory``, model and relations as before, only changed texts are read again.
+    """
     examples = sorted((e for e in examples if e.relations is not None), key=_canonical)
-    reader = _Reader([relation.name for relation in relations], labels, model, gap)
-    for done, example in enumerate(examples, 1):
-        reader.add(example, example.text)
-        progress("Reading examples", done, len(examples))
-    _check_read(reader, relations)
-    related = len(reader.seen & labels.held.keys())
-    guessed = len(reader.seen) - related < _ENOUGH_NONE * related
-    if guessed:
-        for done, example in enumerate(examples, 1):
-            for document, weight in counter_examples.make(example):
-                reader.add(document, example.text, weight)
-            progress("Making counter-examples", done, len(examples))
-    return reader.examples(guessed)
+    texts = [list(same) for _, same in groupby(examples, lambda example: example.text)]
+    earlier, memory = dict(memory or {}), {} if memory is None else memory
+    memory.clear()
+    for done, same in enumerate(texts, 1):
+        key = gap, *map(jsonl.dumps, same)
+        memory[key] = earlier.get(key) or _Reader(
+            [r.name for r in relations], labels, model, gap, same
+        )
+        progress("Reading examples", done, len(texts))
+    readers = list(memory.values())
+    seen = {pair for reader in readers for pair in reader.given_pairs}
+    _check_read(labels, seen, relations, model.describes)
+    related = len(seen & labels.held.keys())
+    guessed = len(seen) - related < _ENOUGH_NONE * related
+    pieces = []
+    for done, reader in enumerate(readers, 1):
+        pieces.append([*reader.given, *(reader.made if guessed else ())])
+        progress("Making counter-examples", done, len(readers))
+    return _joined([some for some in pieces if some], guessed)
 
 
 def _canonical(example: Document) -> Any:
@@ -113,16 +92,42 @@ def _canonical(example: Document) -> Any:
     return example.text, not example.complete, -len(entities), entities, edges
 
 
-class _Reader:
-    """Encodes each labelled pair once, however many records hold it."""
+class _Piece(NamedTuple):
+    features: Features
+    ties: Ties
+    sources: list[Source | None]
+    labels: Bools
+    weights: Floats
 
-    def __init__(self, names: list[str], labels: Labels, model: Model, gap: int) -> None:
+
+def _joined(texts: list[list[_Piece]], guessed: bool) -> Examples | None:
+    if not texts:
+        return None
+    features, ties, sources, labels, weights = zip(*chain(*texts), strict=True)
+    groups = np.arange(len(texts)).repeat([sum(len(p.labels) for p in some) for some in texts])
+    read = Features.join(features), Ties.join(ties), list(chain(*sources))
+    return Examples(*read, np.concatenate(labels), np.concatenate(weights), groups, guessed)
+
+
+class _Reader:
+    """Encodes each labelled pair of one text once, however many records hold it."""
+
+    def __init__(
+        self, names: list[str], labels: Labels, model: Model, gap: int, records: list[Document]
+    ) -> None:
         self.names, self.labels, self.model, self.gap = names, labels, model, gap
         self.seen: set[Pair] = set()
-        self._features: list[Features] = []
-        self._rows: list[tuple[list[bool], float, str]] = []
+        self._records = records
+        self.given = [piece for record in records for piece in self._read(record)]
+        self.given_pairs = set(self.seen)
 
-    def add(self, example: Document, group: str, weight: float = 1.0) -> None:
+    @cached_property
+    def made(self) -> list[_Piece]:
+        documents = (made for record in self._records for made in counter_examples.make(record))
+        return [piece for document, weight in documents for piece in self._read(document, weight)]
+
+    def _read(self, example: Document, weight: float | None = None) -> Iterator[_Piece]:
+        """Only an example that was made by rule has a weight."""
         candidates = Candidates(example, self.model.tokenizer)
         spans = {entity.id: entity.span for entity in example.entities}
         listed = {(example.text, spans[r.head], spans[r.tail]) for r in example.relations or ()}
@@ -145,33 +150,39 @@ class _Reader:
             return given
 
         for scene in candidates.scenes(self.gap, keep):
-            self._features += read_scene(self.model, scene, type_codes(example))
-            for pair in pairs(scene.heads, scene.tails):
-                held = self.labels.held.get(pair, set())
-                self._rows.append(([name in held for name in self.names], weight, group))
-                self.seen.add(pair)
+            ties, found, labels = (
+                Ties.of(example, scene),
+                pairs(scene.heads, scene.tails),
+                self.labels,
+            )
+            self.seen.update(found)
+            places = [labels.places.get(p) or labels.denied.get(p) or example.where for p in found]
+            yield _Piece(
+                Features.join(list(read_scene(self.model, scene, type_codes(example), ties))),
+                ties,
+                [None if weight else Source(*both) for both in zip(found, places, strict=True)],
+                np.array([[name in labels.held.get(p, ()) for name in self.names] for p in found]),
+                np.array(
+                    [weight or (NAMED_NONE if p in labels.denied else 1) for p in found], float
+                ),
+            )
 
-    def examples(self, guessed: bool) -> Examples | None:
-        if not self._rows:
-            return None
-        labels, weights, texts = zip(*self._rows, strict=True)
-        numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
-        groups = np.array([numbers[text] for text in texts])
-        features = Features.join(self._features)
-        return Examples(features, np.array(labels), np.array(weights), groups, guessed)
+
+Memory = dict[object, _Reader]
 
 
-def _check_read(reader: _Reader, relations: Sequence[RelationType]) -> None:
-    labels = reader.labels
-    unread = {p: at for p, at in (labels.places | labels.denied).items() if p not in reader.seen}
+def _check_read(
+    labels: Labels, seen: set[Pair], relations: Sequence[RelationType], describes: bool
+) -> None:
+    unread = {p: at for p, at in (labels.places | labels.denied).items() if p not in seen}
     if not unread:
         return
     causes = "its entities are too far apart, have the same span, or hold no readable character"
-    shown = {label for pair in reader.seen for label in labels.held.get(pair, ())}
-    lost = {r.name for r in relations if not (r.description and reader.model.describes)} - shown
+    shown = {label for pair in seen for label in labels.held.get(pair, ())}
+    lost = {r.name for r in relations if not (r.description and describes)} - shown
     for pair, where in unread.items():
         for label in sorted(lost & labels.held.get(pair, set())):
             raise RelshotError(f"no example of {label!r} can be read: {causes}", where)
     more = f"; likewise {len(unread) - 1} more" if len(unread) > 1 else ""
     message = f"{next(iter(unread.values()))}: a labelled pair is not used: {causes}{more}"
-    warnings.warn(message, RelshotWarning, stacklevel=4)
+    warnings.warn(message, RelshotWarning, stacklevel=5)

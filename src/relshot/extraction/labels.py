@@ -37,7 +37,7 @@ class Labels:
         for pair in sorted(self.denied.keys() & self.held.keys()):
             other = self.places.get(pair) or self.places[reverse(pair)]
             clash = f"this pair is none here, but {min(self.held[pair])!r} at {other}, which wins"
-            warnings.warn(f"{self.denied.pop(pair)}: {clash}", RelshotWarning, stacklevel=4)
+            warnings.warn(f"{self.denied.pop(pair)}: {clash}", RelshotWarning, stacklevel=5)
 
     def mutual(self) -> set[str]:
         """The relations that some example holds both ways round."""

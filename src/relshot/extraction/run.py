@@ -1,5 +1,6 @@
 """One run's options, and the ways in which a document gets its entities."""
 
+import threading
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,7 +16,8 @@ from relshot.runtime.onnx_model import OnnxModel
 from relshot.text.decoys import names
 from relshot.text.sentences import sentence_spans
 
-_OPENERS = frozenset(word.title() for word in SMALL_WORDS)
+_ADVERBS = "also both however last later meanwhile now since so then today yesterday yet"
+_OPENERS = frozenset(word.title() for word in (*SMALL_WORDS, *_ADVERBS.split()))
 
 
 def default_finder(model: Model, examples: Sequence[Document]) -> Finder:
@@ -27,10 +29,10 @@ def default_finder(model: Model, examples: Sequence[Document]) -> Finder:
         "--terms, --ner or --spacy find them better"
     )
     warnings.warn(message, RelshotWarning, stacklevel=2)
-    return _capitalised
+    return capitalised
 
 
-def _capitalised(text: str) -> Iterator[Mention]:
+def capitalised(text: str) -> Iterator[Mention]:
     for start, end in names(text):
         first, _, rest = text[start:end].partition(" ")
         if first not in _OPENERS or rest:
@@ -42,6 +44,7 @@ class Run:
         self, task: Task, types: Mapping[str, str], lowest: float | None, gap: int | None
     ) -> None:
         self._task, self._lowest, self._gap = task, lowest, gap
+        self._lock = threading.Lock()
         self._types = {found.casefold(): wanted for found, wanted in types.items()}
 
     def as_marked(self, document: Document) -> Document:
@@ -56,7 +59,8 @@ class Run:
         """The finder's entities take the place of any that the document had."""
         if isinstance(finder, LearnedFinder):
             return self._by_sentence(document, finder)
-        entities = self._entities(finder(document.text), 0)
+        with self._lock:  # other libraries' models may not be made for threads
+            entities = self._entities(finder(document.text), 0)
         marked = replace(document, entities=entities, relations=None, marked=True)
         return self._task.apply(marked, self._lowest, self._gap)
 

@@ -10,9 +10,12 @@ import msgspec
 import numpy as np
 import safetensors.numpy
 
+from relshot import hub
+from relshot.adaptation.interface import Floats
 from relshot.documents import Document
 from relshot.errors import RelshotError
 from relshot.extraction.classifier import Classifier
+from relshot.extraction.fitting import Options
 from relshot.extraction.task import Rules, Task
 from relshot.formats import jsonl
 from relshot.runtime.loading import BUNDLED, load_model
@@ -20,7 +23,7 @@ from relshot.runtime.model import MANIFEST, Model
 from relshot.storage import PathLike, atomic_folder, dump_manifest, read_manifest
 
 VERSION = 1
-RECIPE = 1
+RECIPE = 2
 """Raised whenever saved weights would be read differently, so that old ones are fitted again."""
 
 _MANIFEST, _EXAMPLES, _WEIGHTS, _MODEL = NAMES = (
@@ -29,13 +32,6 @@ _MANIFEST, _EXAMPLES, _WEIGHTS, _MODEL = NAMES = (
     "classifiers.safetensors",
     "model",
 )
-
-
-class Options(msgspec.Struct, frozen=True):
-    """What the user set; the rest was chosen from the examples."""
-
-    threshold: float | None = None
-    sentence_gap: int | None = None
 
 
 class _Manifest(msgspec.Struct):
@@ -52,6 +48,8 @@ class Saved(NamedTuple):
     model: Model
     task: Task | None
     """Nothing if the weights are not those of this release, this model and these examples."""
+    finder: Floats | None
+    """The learned finder's weights, on the same condition."""
 
 
 def check_target(path: PathLike) -> None:
@@ -66,14 +64,11 @@ def check_target(path: PathLike) -> None:
         raise RelshotError(cause, path)
 
 
-def save(path: PathLike, task: Task, examples: list[Document], options: Options) -> None:
+def save(
+    path: PathLike, task: Task, examples: list[Document], options: Options, finder: Floats | None
+) -> None:
     check_target(path)
-    arrays = {
-        f"{name}.{field.name}": np.array(getattr(fitted, field.name), order="C")
-        for name, fitted in (("untyped", task.untyped), ("typed", task.typed))
-        if fitted
-        for field in fields(fitted)
-    }
+    arrays = _arrays(task) | ({} if finder is None else {"finder.weights": finder})
     bundled = task.model.folder == BUNDLED
     with atomic_folder(path) as folder:
         (folder / _EXAMPLES).write_bytes("".join(jsonl.render(examples)).encode())
@@ -88,21 +83,22 @@ def save(path: PathLike, task: Task, examples: list[Document], options: Options)
 
 
 def load(path: PathLike) -> Saved:
-    folder = Path(path)
+    folder = hub.locate(path)
     manifest = read_manifest(folder, "extractor", VERSION, _Manifest)
-    model = load_model(None if manifest.bundled else folder / _MODEL)
+    model = load_model(None if manifest.bundled else (folder / _MODEL).absolute())
     examples = list(jsonl.read(folder / _EXAMPLES))
-    task = None
+    task = finder = None
     if manifest.fingerprint == _fingerprint(folder, model, manifest.rules):
         parts: dict[str, dict[str, np.ndarray]] = {}
         for key, array in safetensors.numpy.load_file(folder / _WEIGHTS).items():
             name, field = key.split(".")
             parts.setdefault(name, {})[field] = array
+        finder = parts.pop("finder", {}).get("weights")
         fitted = {
             name: Classifier(bool(arrays.pop("typed")), **arrays) for name, arrays in parts.items()
         }
         task = Task(model, manifest.rules, fitted["untyped"], fitted.get("typed"))
-    return Saved(examples, manifest.rules, manifest.options, model, task)
+    return Saved(examples, manifest.rules, manifest.options, model, task, finder)
 
 
 def _fingerprint(folder: Path, model: Model, rules: Rules) -> str:
@@ -112,4 +108,22 @@ def _fingerprint(folder: Path, model: Model, rules: Rules) -> str:
     digest.update((folder / _EXAMPLES).read_bytes().replace(b"\r\n", b"\n"))
     if (folder / _WEIGHTS).is_file():
         digest.update((folder / _WEIGHTS).read_bytes())
+    return digest.hexdigest()
+
+
+def _arrays(task: Task) -> dict[str, np.ndarray]:
+    return {
+        f"{name}.{field.name}": np.array(getattr(fitted, field.name), order="C")
+        for name, fitted in (("untyped", task.untyped), ("typed", task.typed))
+        if fitted
+        for field in fields(fitted)
+    }
+
+
+def identity(task: Task, examples: list[Document]) -> str:
+    """Differs between any two extractors that could give different results."""
+    digest = hashlib.sha256(msgspec.json.encode([RECIPE, task.model.fingerprint, task.rules]))
+    digest.update("".join(jsonl.render(examples)).encode())
+    for array in _arrays(task).values():
+        digest.update(array.tobytes())
     return digest.hexdigest()

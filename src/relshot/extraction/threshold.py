@@ -1,37 +1,79 @@
-"""Choosing the lowest score to report, by cross-validation on the examples."""
+"""Making scores probabilities, and choosing the lowest to report, from held-out examples."""
+
+import warnings
+from typing import Any
 
 import numpy as np
 
-from relshot.adaptation.interface import Floats, Method
-from relshot.extraction import classifier
-from relshot.extraction.examples import Examples
+from relshot.adaptation.interface import Floats
+from relshot.adaptation.solver import minimise
+from relshot.errors import RelshotWarning
 
-_UNTESTED = 0.5
+Calibration = tuple[float, float]
+
+UNTESTED = 0.5
 """For examples that show few unrelated pairs, and so cannot tell how often a score is wrong."""
-_USUAL = 0.3
-_FOLDS = 3
+USUAL_THRESHOLD, USUAL_CALIBRATION = 0.25, (0.7, -0.5)
+"""Chosen on development sets. The examples pull away from them, the more the further."""
 _PULL = 100.0
 """The usual threshold counts for as much as this many related pairs."""
+_FIRMNESS = np.array([150.0, 30.0])
+_LEAST = 0.02
+"""Lower scores are never reported, so they do not shape the calibration."""
 
 
-def choose(model: Method, described: Floats, examples: Examples | None, typed: bool) -> float:
-    """Each text is scored by a classifier that did not see it."""
-    if examples is None or examples.guessed or not examples.labels.any():
-        return _UNTESTED
-    folds = examples.groups % _FOLDS
-    if len(np.unique(folds)) < _FOLDS:
-        return _USUAL
-    scores = np.zeros(examples.labels.shape)
-    for fold in range(_FOLDS):
-        held = folds == fold
-        fitted = classifier.fit(model, described, examples.take(~held), typed)
-        scores[held] = fitted.scores(fitted.scorer(model), examples.features.take(held))
-    related = examples.labels.sum()
-    share = related / (related + _PULL)
-    return round(float(share * best_threshold(scores, examples.labels) + (1 - share) * _USUAL), 2)
+def choose(
+    held_out: tuple[Any, Any] | None, guessed: bool, precision: float | None
+) -> tuple[Calibration, float]:
+    """From held-out scores and their labels. With a ``precision``, the threshold aims at that."""
+    if held_out is None:
+        if precision is not None:
+            message = "a precision can only be judged from whole annotated sentences or many "
+            warnings.warn(
+                f"{message}counter-examples; it is used as the threshold", RelshotWarning, 4
+            )
+        if guessed:
+            return (1.0, 0.0), precision or UNTESTED
+        return USUAL_CALIBRATION, precision or USUAL_THRESHOLD
+    scores, labels = held_out
+    calibration = calibrate(scores, labels)
+    scores = calibrated(scores, calibration)
+    if precision is not None:
+        return calibration, for_precision(scores, precision)
+    share = labels.sum() / (labels.sum() + _PULL)
+    best = best_threshold(scores, labels)
+    return calibration, round(float(share * best + (1 - share) * USUAL_THRESHOLD), 2)
 
 
-def best_threshold(scores: Floats, labels: np.ndarray) -> float:
+def calibrated(scores: Floats, calibration: Calibration) -> Floats:
+    slope, offset = calibration
+    odds = np.exp(offset) * (scores / (1 - scores).clip(min=1e-9)) ** slope
+    return np.asarray(odds / (1 + odds))
+
+
+def calibrate(scores: Floats, labels: Any) -> Calibration:
+    """Platt's method, drawn towards the usual slope and offset."""
+    kept = scores >= _LEAST
+    sure = scores[kept].clip(max=1 - 1e-4)
+    inputs, right = np.stack([np.log(sure / (1 - sure)), np.ones_like(sure)], axis=1), labels[kept]
+
+    def loss(x: Floats) -> tuple[float, Any]:
+        logits, moved = inputs @ x, x - USUAL_CALIBRATION
+        value = (np.logaddexp(0, logits) - right * logits).sum() + _FIRMNESS @ moved**2 / 2
+        return float(value), (1 / (1 + np.exp(-logits)) - right) @ inputs + _FIRMNESS * moved
+
+    slope, offset = minimise(loss, np.array(USUAL_CALIBRATION))
+    return round(max(0.2, float(slope)), 3), round(float(offset), 3)
+
+
+def for_precision(scores: Floats, precision: float) -> float:
+    """The lowest threshold above which the calibrated scores average ``precision``."""
+    ranked = np.sort(scores[scores >= _LEAST])[::-1]
+    enough = ranked[ranked.cumsum() >= precision * np.arange(1, len(ranked) + 1)]
+    return round(float(min(enough.min(initial=1), precision)), 2)
+
+
+def best_threshold(scores: Floats, labels: Any) -> float:
     """Where F1 is highest. Of equally good thresholds, the middle one."""
     grid = np.linspace(0.1, 0.9, 17)
     f1 = np.array(

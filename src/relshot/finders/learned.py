@@ -46,16 +46,22 @@ class _Words(NamedTuple):
 
 
 class LearnedFinder:
-    def __init__(self, model: OnnxModel, examples: Sequence[Document]) -> None:
+    def __init__(
+        self, model: OnnxModel, examples: Sequence[Document], weights: Floats | None = None
+    ) -> None:
+        """``weights`` are those that this model and these examples gave before."""
         self._model = model
         marked: dict[str, list[Entity]] = defaultdict(list)
         for example in examples:
             marked[example.text] += example.entities
-        complete = {e.text for e in examples if e.complete and e.marked}
         names = {e.type for entities in marked.values() for e in entities if e.type}
         self.types: list[str | None] = [*sorted(names)] or [None]
         shown = {e.mention(entity).lower() for e in examples for entity in e.entities}
         self._never = {form for word in SMALL_WORDS - shown for form in (word, word.title())}
+        complete = {e.text for e in examples if e.complete and e.marked}
+        self.weights = self._learn(marked, complete) if weights is None else weights
+
+    def _learn(self, marked: dict[str, list[Entity]], complete: set[str]) -> Floats:
         rows: list[Floats] = []
         allowed = []
         for text in sorted(text for text, entities in marked.items() if entities):
@@ -65,7 +71,7 @@ class LearnedFinder:
                     rows.append(words.features)
                     near = [e for e in marked[text] if overlap(e.span, (start, end))]
                     allowed.append(self._classes(words, start, near, text in complete))
-        self._weights = _fit(np.concatenate(rows), np.concatenate(allowed))
+        return _fit(np.concatenate(rows), np.concatenate(allowed))
 
     def __call__(self, text: str) -> Iterator[Mention]:
         for start, end in sentence_spans(text):
@@ -82,7 +88,7 @@ class LearnedFinder:
 
     def _in_piece(self, sentence: str) -> list[Mention]:
         words = self._read(sentence)
-        classes = _best_path(words.features @ self._weights, words.capital)
+        classes = _best_path(words.features @ self.weights, words.capital)
         ends = np.flatnonzero(np.diff(classes, append=-1)) + 1
         mentions = []
         for first, stop in zip([0, *ends], ends, strict=False):
@@ -154,7 +160,7 @@ def _fit(features: Floats, allowed: Any) -> Floats:
         value = float((cost * (every - right)).sum()) + flat @ flat / (2 * _FREEDOM)
         return value, slope.ravel() + flat / _FREEDOM
 
-    found = minimise(loss, features.shape[1] * allowed.shape[1], ftol=1e-5)
+    found = minimise(loss, np.zeros(features.shape[1] * allowed.shape[1]), ftol=1e-5)
     return np.asarray(found.reshape(features.shape[1], -1), np.float32)
 
 

@@ -19,6 +19,7 @@ from relshot.formats import (
     jsonl,
     label_studio,
     opennre,
+    parquet,
     prodigy,
     pubtator,
     semeval,
@@ -43,7 +44,7 @@ _JSON: dict[str, Parser] = {
     "docred": docred.parse,
 }
 _TABLES = "csv", "tsv", "xlsx"
-FORMATS = (*_JSON, *_TABLES, "brat", "semeval", "pubtator", "text", "yaml")
+FORMATS = (*_JSON, *_TABLES, "parquet", "brat", "semeval", "pubtator", "text", "yaml")
 _BY_SUFFIX = {".yaml": "yaml", ".yml": "yaml", ".ann": "brat", ".csv": "csv", ".tsv": "csv"}
 _LINES = ".jsonl", ".ndjson"
 _OTHER_KINDS = ".pdf", ".doc", ".docx", ".odt", ".rtf", ".xls", ".ods", ".html", ".htm", ".zip"
@@ -144,6 +145,8 @@ def _file(
             yield from spreadsheet.records(file, options.column)
         elif format in ("semeval", "pubtator"):
             yield from (semeval if format == "semeval" else pubtator).records(file)
+        elif format == "parquet":
+            yield from parquet.rows(file, _any_json, options.column)
         elif format == "brat":
             yield Record(file.name, file.name, partial(brat.parse, path, id, options.encoding))
         elif format == "text":
@@ -158,6 +161,8 @@ def _text(file: Input, id: str) -> Iterator[Document]:
 
 
 def _recognise(path: Path, file: Input) -> str:
+    if files.suffix(path) == ".parquet":
+        return "parquet"
     suffix, head = files.suffix(path), file.head().lstrip()
     if suffix in _OTHER_KINDS:
         raise RelshotError(

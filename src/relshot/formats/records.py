@@ -41,7 +41,7 @@ def json_records(file: Input, parser: Parser, by_line: bool | None) -> Iterator[
         for number, line in file.lines():
             if line.strip():
                 where = f"{file.name}:{number}"
-                yield Record(where, line.rstrip("\n"), partial(_parse_line, parser, line, where))
+                yield Record(where, line.rstrip("\n"), partial(parse_line, parser, line, where))
         return
     try:
         whole = _loads(file.text(), file.name)
@@ -49,7 +49,7 @@ def json_records(file: Input, parser: Parser, by_line: bool | None) -> Iterator[
         raise RelshotError(f"is not JSON: {error.msg}", f"{file.name}:{error.lineno}") from None
     for number, fields in enumerate(whole if isinstance(whole, list) else [whole], 1):
         where = f"{file.name}: record {number}"
-        yield Record(where, fields, partial(_parse, parser, fields, where))
+        yield Record(where, fields, partial(parse_object, parser, fields, where))
 
 
 def block_records(
@@ -79,15 +79,15 @@ def _loads(text: str, where: str) -> Any:
         raise RelshotError("holds a number with too many digits", where) from None
 
 
-def _parse_line(parser: Parser, line: str, where: str) -> Iterable[Document]:
+def parse_line(parser: Parser, line: str, where: str) -> Iterable[Document]:
     try:
-        return _parse(parser, _loads(line, where), where)
+        return parse_object(parser, _loads(line, where), where)
     except json.JSONDecodeError as error:
         cause = f"is not one JSON object on one line: {error.msg}, at character {error.colno}"
         raise RelshotError(cause, where) from None
 
 
-def _parse(parser: Parser, fields: object, where: str) -> Iterable[Document]:
+def parse_object(parser: Parser, fields: object, where: str) -> Iterable[Document]:
     if not isinstance(fields, dict):
         raise RelshotError("is not a JSON object", where)
     level: list[Any] = [fields]

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csgraph
 
 _EDGE = np.array([250.0, 130.0])
 """The length of a level edge and of an upright one: names are wider than they are tall."""
@@ -13,6 +12,8 @@ _STEPS = 200
 
 def positions(count: int, edges: list[tuple[int, int]]) -> NDArray[np.float64]:
     """[nodes, 2]. Each connected part is laid out alone, and the parts are set in rows."""
+    from scipy.sparse import csgraph  # only drawing needs it, and it is slow to load
+
     joined = np.zeros((count, count))
     for head, tail in edges:
         joined[head, tail] = 1

@@ -34,6 +34,10 @@ class EpisodesConfig(Settings, frozen=True):
         return self.shots + self.queries
 
 
+class EntityPairsConfig(EpisodesConfig, frozen=True):
+    """Episodes in which each pair of entities takes the place of a relation. No label is used."""
+
+
 @dataclass(frozen=True)
 class EpisodeBatch(Batch):
     """FewRel's episodes. Each passage has one pair; they run by episode, relation and instance."""
@@ -65,6 +69,10 @@ class SentencesConfig(Settings, frozen=True):
     decoys: Natural = 2
     name_only_rate: Rate = 0.3
     undescribed_rate: Rate = 0.25
+    made_ways: Natural = 0
+    """Further relations, whose sentences are made by rule."""
+    denials: Natural = 1
+    """For each of those: sentences that state nothing."""
 
     def __post_init__(self) -> None:
         if max(self.shots) >= self.sentences:

@@ -33,6 +33,16 @@ class Network(nn.Module, ABC):
 
     encoder: PairEncoder
     describes = False
+    prompts = False
+    knows_none = False
+    """Its logits end with that of none, so it needs no calibration."""
+    cached = True
+    """Its head works on finished vectors, so episodes are cheap."""
+    serves_extractors = True
+    """Its rows are plain vectors, and it takes support sets of any shape."""
+    n_way: int | None = None
+    n_shot: int | None = None
+    """Set by a method that takes episodes of one size only."""
 
     @abstractmethod
     def classifier(self, vectors: Tensor, labels: Tensor, descriptions: Tensor) -> Classify:
@@ -56,14 +66,22 @@ class Network(nn.Module, ABC):
 
     @torch.no_grad()
     def adapt(self, support: Support) -> Scorer:
-        """None has the logit 0 here. A saved model moves it to where it belongs."""
+        """Unless it `knows_none`, none has the logit 0 here, and a saved model moves it."""
+        self._check_size(support.labels)
         classify = self.classifier(*map(self._tensor, support))
 
         @torch.no_grad()
         def score(queries: Floats) -> Floats:
-            return to_numpy(nn.functional.pad(classify(self._tensor(queries)), (0, 1)))
+            logits = classify(self._tensor(queries))
+            return to_numpy(logits if self.knows_none else nn.functional.pad(logits, (0, 1)))
 
         return score
+
+    def _check_size(self, labels: Floats) -> None:
+        if self.n_way not in (None, labels.shape[-1]):
+            raise RelshotError(f"this model takes {self.n_way} ways only, not {labels.shape[-1]}")
+        for shots in set(labels.sum(axis=1).flat) - {self.n_shot} if self.n_shot else ():
+            raise RelshotError(f"this model takes {self.n_shot}-shot episodes only, not {shots:g}")
 
     def _tensor(self, array: Floats) -> Tensor:
         return torch.from_numpy(np.require(array, np.float32, "W")).to(self.encoder.device)

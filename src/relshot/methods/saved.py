@@ -19,7 +19,7 @@ from relshot.methods.catalogue import MethodConfig
 from relshot.methods.interface import Network, to_numpy
 from relshot.methods.one_pass import export
 from relshot.methods.one_pass.model import OnePass
-from relshot.runtime.model import Manifest, Model, Pairs, write_model
+from relshot.runtime.model import Device, Manifest, Model, Pairs, write_model
 from relshot.runtime.onnx_model import OnnxSettings
 from relshot.text.passages import Passage
 from relshot.text.windows import Window
@@ -61,6 +61,10 @@ class TorchModel(Model):
         self._network = network.to(choose_device(device)).eval()
         self._calibration = settings.calibration
         self.tokenizer, self.describes = network.encoder.tokenizer, network.describes
+        self.prompts, self.serves_extractors = network.prompts, network.serves_extractors
+
+    def on(self, device: Device) -> "TorchModel":
+        return TorchModel(self.folder, self.manifest, device.removesuffix("-float"))
 
     def read(self, window: Window) -> Iterator[Pairs]:
         for at in range(0, len(window.rows), _PAIRS_AT_ONCE):
@@ -78,7 +82,8 @@ class TorchModel(Model):
         return self._network.describe(descriptions)
 
     def adapt(self, support: Support) -> Scorer:
-        return calibrated(self._network.adapt(support), support, self._calibration)
+        scorer = self._network.adapt(support)
+        return calibrated(scorer, support, self._calibration) if self._calibration else scorer
 
     def variant(self, name: str) -> Self:
         other = copy.copy(self)

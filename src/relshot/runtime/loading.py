@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from relshot import hub
 from relshot.errors import RelshotError
 from relshot.runtime.model import MANIFEST, VERSION, Manifest, Model
 from relshot.runtime.onnx_model import OnnxModel
@@ -14,7 +15,7 @@ BUNDLED = Path(__file__).resolve().parent.parent / "bundled"
 
 
 def load_model(source: Model | PathLike | None = None, device: str = "cpu") -> Model:
-    """The model in a folder made by ``relshot train``, or the bundled one.
+    """The model in a folder made by ``relshot train`` or on the Hub, or the bundled one.
 
     ``device`` is for the models that PyTorch runs.
     """
@@ -22,7 +23,7 @@ def load_model(source: Model | PathLike | None = None, device: str = "cpu") -> M
         return source
     if source is None:
         return _bundled()
-    folder = Path(source)
+    folder = hub.locate(source)
     manifest = read_manifest(folder, "model", VERSION, Manifest)
     try:
         if manifest.runtime == "onnx":

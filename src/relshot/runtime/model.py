@@ -19,6 +19,8 @@ from relshot.text.windows import Ints, Tokenizer, Window
 VERSION = 1
 MANIFEST = "model.json"
 
+Device = Literal["cpu", "cpu-float", "cuda"]
+"""On the CPU, an ONNX model multiplies in eight bits unless it is told to use floats."""
 FileName = Annotated[str, msgspec.Meta(pattern=r"\A\w[\w.-]*\Z")]
 
 
@@ -44,6 +46,8 @@ class Model(ABC):
 
     tokenizer: Tokenizer
     describes: bool
+    prompts = False
+    serves_extractors = True
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder.resolve(), manifest
@@ -60,6 +64,10 @@ class Model(ABC):
         """Differs between any two models that could give different scores."""
         parts = self.manifest.settings, self.manifest.sha256
         return hashlib.sha256(msgspec.json.encode(parts, order="sorted")).hexdigest()
+
+    @abstractmethod
+    def on(self, device: Device) -> "Model":
+        """The same model, run there."""
 
     @abstractmethod
     def read(self, window: Window) -> Iterator[Pairs]:

@@ -1,8 +1,11 @@
 """The one-pass model, run by ONNX Runtime without PyTorch."""
 
+import copy
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 import msgspec
 import numpy as np
@@ -10,7 +13,8 @@ import safetensors.numpy
 
 from relshot.adaptation.interface import Floats, Scorer, Support
 from relshot.adaptation.one_pass import Head, Tuning
-from relshot.runtime.model import Manifest, Model, Pairs
+from relshot.errors import RelshotError
+from relshot.runtime.model import Device, Manifest, Model, Pairs
 from relshot.text.windows import Ints, Tokenizer, Window
 
 _PAIR_TOKENS_AT_ONCE = 16_384
@@ -23,7 +27,7 @@ class OnnxSettings(msgspec.Struct):
 
 
 class OnnxModel(Model):
-    """Each window is run alone, in floating point, so no result depends on a batch."""
+    """Each window is run alone, so no result depends on a batch. Each call uses one thread."""
 
     describes = True
 
@@ -32,21 +36,33 @@ class OnnxModel(Model):
         settings = msgspec.convert(manifest.settings, OnnxSettings)
         self.tokenizer = Tokenizer((folder / "tokenizer.json").read_text("utf-8"), settings.window)
         none = safetensors.numpy.load_file(folder / "none.safetensors")["none"]
-        self._last: tuple[bytes, list[Floats]] = b"", []
         self._head = Head(none, settings.tuning)
+        self._open("cpu")
+
+    def on(self, device: Device) -> Self:
+        other = copy.copy(self)
+        other._open(device)
+        return other
+
+    def _open(self, device: Device) -> None:
+        """Models exported with floating-point graphs alone have no ``-float`` files."""
+        floats = device != "cpu" and "encoder-float.onnx" in self.manifest.sha256
         self._encoder, self._pairs, self._generator = (
-            _session(folder / f"{name}.onnx") for name in ("encoder", "pairs", "generator")
+            _session(self.folder / f"{name}{'-float' * floats}.onnx", device)
+            for name in ("encoder", "pairs", "generator")
         )
+        self._last = threading.local()
 
     def states(self, ids: Ints) -> Floats:
         """[tokens, hidden]. Reading the same window next costs no second pass."""
         return np.asarray(self._pass(ids)[0][0])
 
     def _pass(self, ids: Ints) -> list[Floats]:
-        last = self._last
-        if last[0] != ids.tobytes():
-            last = self._last = ids.tobytes(), self._encoder(None, {"ids": ids[None]})
-        return last[1]
+        last = vars(self._last)
+        if last.get("ids") != ids.tobytes():
+            last.update(outputs=self._encoder(None, {"ids": ids[None]}), ids=ids.tobytes())
+        outputs: list[Floats] = last["outputs"]
+        return outputs
 
     def read(self, window: Window) -> Iterator[Pairs]:
         states, attention = self._pass(window.ids)
@@ -69,15 +85,19 @@ class OnnxModel(Model):
         return self._head.adapt(support)
 
 
-def _session(path: Path) -> Callable[..., list[Floats]]:
+def _session(path: Path, device: Device) -> Callable[..., list[Floats]]:
     # ONNX Runtime's builds report their use to Microsoft, unless this is set before they load.
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # Three sessions and NumPy take turns, and spinning threads would starve the others.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(str(path), options, ["CPUExecutionProvider"])
+    options.intra_op_num_threads = 1  # a window is too small to share; whole documents are shared
+    provider = "CUDAExecutionProvider" if device == "cuda" else "CPUExecutionProvider"
+    if provider not in onnxruntime.get_available_providers():
+        raise RelshotError("CUDA needs onnxruntime-gpu in place of onnxruntime")
+    session = onnxruntime.InferenceSession(str(path), options, [provider])
+    if provider not in session.get_providers():
+        raise RelshotError("ONNX Runtime could not start CUDA; use --device cpu")
     run: Callable[..., list[Floats]] = session.run
     return run

@@ -39,6 +39,8 @@ class Scene:
     """[n]: the indices of all entities that lie in the window."""
     entity_spans: Ints
     """[n, 2]: their positions in ``window.ids``."""
+    places: Ints
+    """[2, pairs]: the heads and the tails, as indices into ``entities``."""
 
 
 class Candidates:
@@ -72,7 +74,8 @@ class Candidates:
                     yield from self._read(
                         int(first), int(occupied[j]), order[low:high], total, keep
                     )
-        self.skipped += Counter({OTHER_SENTENCES: unseen})
+        self.skipped[OTHER_SENTENCES] += unseen
+        self.skipped = +self.skipped
 
     def _read(
         self, first: int, last: int, members: Ints, total: int, keep: Keep
@@ -90,15 +93,12 @@ class Candidates:
 
         a, b = _within(spans, tokens.reach)
         spanning = (sentence[a] == first) & (sentence[b] == last)
-        a, b = np.r_[a[spanning], b[spanning]], np.r_[b[spanning], a[spanning]]
+        a, b = a[spanning], b[spanning]
+        a, b = np.concatenate([a, b]), np.concatenate([b, a])
         distinct = (self._spans[members[a]] != self._spans[members[b]]).any(axis=1)
-        self.skipped += Counter(
-            {
-                UNREADABLE: total - readable,
-                TOO_FAR: readable - len(a),
-                SAME_SPAN: int((~distinct).sum()),
-            }
-        )
+        self.skipped[UNREADABLE] += total - readable
+        self.skipped[TOO_FAR] += readable - len(a)
+        self.skipped[SAME_SPAN] += len(a) - int(distinct.sum())
         a, b = a[distinct], b[distinct]
         wanted = keep(members[a], members[b])
         a, b = a[wanted], b[wanted]
@@ -116,6 +116,7 @@ class Candidates:
                 last - first,
                 members[inside],
                 spans[inside] - low + 1,
+                inside.searchsorted([a[window.rows], b[window.rows]]),
             )
 
 

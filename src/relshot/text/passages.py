@@ -29,3 +29,11 @@ def label_words(label: str) -> str:
 def description_text(name: str, description: str | None = None) -> str:
     """The text from which the generator makes a relation's classifier."""
     return f"{label_words(name)}: {description}" if description else label_words(name)
+
+
+def prompted(passage: Passage, description: str) -> Passage:
+    """The passage, read after a description of its relation."""
+    prompt = f"{description}: "
+    at = len(prompt)
+    pairs = [(a + at, b + at, c + at, d + at) for a, b, c, d in passage.pairs]
+    return Passage(prompt + passage.text, pairs, passage.where)

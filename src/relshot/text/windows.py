@@ -60,6 +60,10 @@ class Tokens:
 
     def windows(self, pairs: Ints) -> Iterator[Window]:
         """Group [n, 4] token spans, each pair within `reach`, by the window most central to it."""
+        if len(self.ids) <= self.size:
+            if len(pairs):
+                yield Window(self.wrapped(), pairs + 1, np.arange(len(pairs)), 0)
+            return
         centre = (pairs.min(axis=1) + pairs.max(axis=1)) / 2
         starts = np.round((centre - self.size / 2) / self._stride).astype(np.int64) * self._stride
         starts = starts.clip(0, max(0, len(self.ids) - self.size))

@@ -10,6 +10,8 @@ class Corpus(Settings, frozen=True):
     format: Literal["fewrel", "docred", "jsonl"]
     files: list[str]
     weight: Positive = 1.0
+    train: bool = True
+    """If not, it only supplies the held-out relations."""
 
 
 class DataConfig(Settings, frozen=True):
@@ -39,6 +41,8 @@ class Config(Settings, frozen=True):
     data: DataConfig
     method: MethodConfig
     steps: Count
+    start: str | None = None
+    """A trained model's folder, beside this run's, whose encoder it starts from."""
     batches: Count | None = None
     """In each step. The default is one for each process."""
     optimiser: OptimiserConfig = OptimiserConfig()

@@ -13,6 +13,7 @@ from relshot.errors import RelshotError
 from relshot.evaluation.episodes import Split
 from relshot.formats import docred, fewrel, jsonl
 from relshot.formats.files import gzipped_or_not
+from relshot.methods.batches import EntityPairsConfig
 from relshot.text.passages import PairSpans, Passage, pair_spans
 from relshot.text.windows import Tokenizer
 from relshot.training.config import Config, Corpus
@@ -62,24 +63,31 @@ def load(config: Config, root: Path, tokenizer: Tokenizer) -> TrainingData:
         if data.descriptions
         else {}
     )
+    batch = config.method.batch
+    by_entities = isinstance(batch, EntityPairsConfig)
     barred = {*data.exclude, *data.hold_out}
     by_relation: dict[str, dict[Sentence, float]] = defaultdict(dict)
     held: list[Document] = []
     for corpus in data.corpora:
         for document in _documents(corpus, root, barred):
-            if not _readable(document, tokenizer):
+            useful = len(document.entities) > 1 if by_entities else document.edges()
+            if not (useful and _readable(document, tokenizer)):
                 continue
             if any(relation.label in data.hold_out for relation in document.relations or ()):
                 held.append(document)
+            if not corpus.train:
+                continue
             sentence = _sentence(document, barred)
+            if by_entities:
+                sentence = _by_entities(document, sentence)
             for label in sorted(frozenset().union(*sentence.labels.values())):
                 by_relation[label][sentence] = corpus.weight
-    batch = config.method.batch
-    least = max(data.min_sentences, batch.sentences)
+    least = max(0 if by_entities else data.min_sentences, batch.sentences)
     kept = {label: found for label, found in sorted(by_relation.items()) if len(found) >= least}
     if len(kept) < batch.ways:
+        kind = "pairs of entities" if by_entities else "relations"
         raise RelshotError(
-            f"`ways` is {batch.ways}, but only {len(kept)} relations "
+            f"`ways` is {batch.ways}, but only {len(kept)} {kind} "
             f"have {least} or more training sentences"
         )
     return TrainingData(kept, names, _symmetric(kept), _validation(held, names, config))
@@ -95,8 +103,6 @@ def _documents(corpus: Corpus, root: Path, barred: set[str]) -> Iterator[Documen
 
 def _readable(document: Document, tokenizer: Tokenizer) -> bool:
     """Whether the text fits one window, and each entity holds a token."""
-    if not document.edges():
-        return False
     tokens = tokenizer(document.text)
     spans = tokens.locate(np.array([entity.span for entity in document.entities]))
     return len(tokens.ids) <= tokens.size and bool((spans[:, 0] < spans[:, 1]).all())
@@ -113,6 +119,28 @@ def _sentence(document: Document, barred: set[str]) -> Sentence:
         labels[pair] = labels.get(pair, frozenset()) | added
     dropped = {p for pair, held in labels.items() if held & barred for p in (pair, reverse(pair))}
     return Sentence(document.text, {p: held for p, held in labels.items() if p not in dropped})
+
+
+def _by_entities(document: Document, sentence: Sentence) -> Sentence:
+    """Each pair is labelled with its two entities: their keys if those are text, else their names.
+
+    Where a document has labels, only its labelled pairs count, so that barred ones stay out.
+    """
+    names = {
+        e.span: e.key
+        if isinstance(e.key, str)
+        else " ".join(document.mention(e).casefold().split())
+        for e in document.entities
+    }
+    every = (pair_spans(head, tail) for head, tail in permutations(names, 2))
+    return Sentence(
+        document.text,
+        {
+            pair: frozenset([f"{names[pair[:2]]}\t{names[pair[2:]]}"])
+            for pair in (every if document.relations is None else sentence.labels)
+            if names[pair[:2]] != names[pair[2:]]
+        },
+    )
 
 
 def _symmetric(sentences: dict[str, dict[Sentence, float]]) -> frozenset[str]:

@@ -29,13 +29,19 @@ def measure(network: Network, data: TrainingData, config: Config, record: Record
 
 def calibrate(network: Network, data: TrainingData) -> list[Calibration]:
     """On episodes half of whose queries are none: of held-out relations, if there are any."""
-    split = data.validation or data.probe(20, 20)
+    if network.knows_none:
+        return []
+    split = data.validation
+    if not split or len(split.instances) <= (network.n_way or 0):
+        split = data.probe(max(20, (network.n_way or 0) + 1), 20)
+    ways = network.n_way or min(5, len(split.instances) - 1)
+    sizes = (0, 1, 2, 5, 10) if network.cached and not network.n_way else (1, 5)
     evaluator = SplitEvaluator(network, split)
     fewest = min(map(len, split.instances.values()))
     found = []
-    for shots in (0, 1, 2, 5, 10):
+    for shots in (network.n_shot,) if network.n_shot else sizes:
         if shots < fewest and (shots or network.describes):
-            episodes = sample(split, Plan(min(5, len(split.instances) - 1), shots, 300, 0.5))
+            episodes = sample(split, Plan(ways, shots, 300 if network.cached else 30, 0.5))
             logits = evaluator.logits(episodes)[..., :-1]
             flat = logits.reshape(-1, logits.shape[-1]), episodes.answers.ravel()
             found.append(calibration.fit(*flat, shots))

@@ -9,13 +9,14 @@ from typing import Any
 import msgspec
 import torch
 from accelerate import PartialState
+from safetensors.torch import load_file
 
 from relshot._version import __version__
+from relshot.encoders.deferred import Deferred
 from relshot.encoders.interface import Source
 from relshot.errors import RelshotError
 from relshot.methods import saved
-from relshot.methods.interface import Objective
-from relshot.methods.one_pass.model import OnePass
+from relshot.methods.interface import Network, Objective
 from relshot.progress import Progress, silent
 from relshot.training import batches, data, measures
 from relshot.training.checkpoints import Record, State
@@ -40,6 +41,8 @@ def train(
     torch.manual_seed(config.seed)
     objective: Objective[Any] = config.method.build(Source(data_root))
     network = objective.model
+    if config.start and not (folder / LAST).exists():
+        _start_from(folder.parent / config.start, network)
     trainer = Trainer(objective, config, folder, processes)
     corpora = data.load(config, data_root, network.encoder.tokenizer)
     state = trainer.run(
@@ -61,9 +64,20 @@ def train(
         "config": msgspec.to_builtins(state.config),
         "history": msgspec.to_builtins(state.history),
     }
-    calibration = [] if isinstance(network, OnePass) else measures.calibrate(network, corpora)
+    calibration = measures.calibrate(network, corpora)
     saved.save(network, saved.TorchSettings(config.method, calibration), folder, provenance)
     return state
+
+
+def _start_from(folder: Path, network: Network) -> None:
+    if not (folder / "weights.safetensors").is_file():
+        raise RelshotError("holds no trained model to start from; train it first", folder)
+    weights = load_file(folder / "weights.safetensors")
+    encoder = network.encoder.inner if isinstance(network.encoder, Deferred) else network.encoder
+    try:
+        encoder.load_state_dict({name: weights[f"encoder.{name}"] for name in encoder.state_dict()})
+    except (KeyError, RuntimeError):
+        raise RelshotError("holds another kind of encoder than this config's", folder) from None
 
 
 def _check_folder(folder: Path) -> None:

@@ -8,23 +8,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from relshot.methods.episodic import grouped, prototypes
 from relshot.methods.interface import Classify
-from relshot.methods.proto import prototypes
 
 _LEAST_WEIGHT = 1e-3
 
 
 def spread(vectors: Tensor, labels: Tensor) -> Tensor:
     """Equation 3, for vectors [episodes, instances, width]: [episodes, n_way, width]."""
-    member = (labels.mT > 0).float()
-    counts = member.sum(-1, keepdim=True)
-    real, rows = member.topk(max(1, int(counts.max())), dim=-1)  # each relation's own instances
-    grouped = vectors[torch.arange(len(vectors))[:, None, None], rows]
-    total = torch.zeros_like(grouped[:, :, 0])
-    for gap in range(1, rows.shape[-1]):
-        differences = (grouped[:, :, gap:] - grouped[:, :, :-gap]).abs()
-        total = total + (real[:, :, None, gap:] @ differences)[:, :, 0]
-    return 2 * total / counts.clamp(min=1) ** 2
+    own, real = grouped(vectors, labels)
+    total = torch.zeros_like(own[:, :, 0])
+    for gap in range(1, real.shape[-1]):
+        differences = (own[:, :, gap:] - own[:, :, :-gap]).abs()
+        total = total + (real[:, :, None, gap:].float() @ differences)[:, :, 0]
+    return 2 * total / real.sum(-1, keepdim=True).clamp(min=1) ** 2
 
 
 def attention(spreads: Tensor, xi: float) -> Tensor:

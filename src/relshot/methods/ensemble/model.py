@@ -14,12 +14,12 @@ from relshot.encoders.words import WordsConfig
 from relshot.errors import RelshotError
 from relshot.methods.batches import EpisodesConfig
 from relshot.methods.ensemble import metrics
+from relshot.methods.episodic import QueryLoss, prototypes
 from relshot.methods.interface import (
     Classify,
     Network,
     cross_entropy,
 )
-from relshot.methods.proto import QueryLoss, prototypes
 from relshot.settings import Natural, Positive, Rate, Settings
 
 Networks = tuple[Literal["cnn", "inception", "gru", "transformer"], ...]
@@ -118,6 +118,8 @@ def joint_loss(logits: Tensor, answers: Tensor, entropy_weight: float) -> Tensor
 class JointLoss(QueryLoss):
     model: Ensemble
 
-    def loss(self, support: Tensor, labels: Tensor, queries: Tensor, answers: Tensor) -> Tensor:
+    def loss(
+        self, support: Tensor, labels: Tensor, rows: Tensor, queries: Tensor, answers: Tensor
+    ) -> Tensor:
         logits = self.model.member_classifier(support, labels)(queries)
         return joint_loss(logits, answers, self.model.config.entropy_weight)

@@ -1,6 +1,7 @@
 """HDN's generator over span vectors, with a learned "none"."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import torch
 from torch import Tensor, nn
@@ -20,6 +21,8 @@ class ModelConfig(Settings, frozen=True):
     tuning: Tuning = Tuning()
     generator_hidden: Count = 512
     none_vectors: Count = 8
+    embedding_bits: Literal[4, 8] = 8
+    """In the exported model, for each number of a word's vector."""
 
 
 class Generator(nn.Module):
@@ -35,7 +38,7 @@ class Generator(nn.Module):
 
 class OnePass(Network):
     encoder: SpanEncoder
-    describes = True
+    describes = knows_none = True
 
     def __init__(self, config: ModelConfig, source: Source) -> None:
         super().__init__()

@@ -1,0 +1,1 @@
+"""Long runs: a journal to resume from, and a cluster to share the work."""

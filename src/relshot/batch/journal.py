@@ -1,0 +1,121 @@
+"""The results of an unfinished run, in a SQLite file beside its output."""
+
+import glob
+import json
+import shutil
+import sqlite3
+import time
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from relshot.batch import items
+from relshot.batch.items import Item, Outcome, Rejected, Shard
+from relshot.errors import RelshotError, RelshotWarning
+from relshot.formats import jsonl
+
+_SECONDS_BETWEEN_COMMITS = 1.0
+
+
+class Journal:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def __len__(self) -> int:
+        return int(self._database.execute("SELECT count(*) FROM outcomes").fetchone()[0])
+
+    def remaining(self, shards: list[Shard]) -> list[Shard]:
+        """Compares the input with what was read before. From the first change on, all is redone."""
+        matched, left = 0, list(shards)
+        with closing(self._database.execute("SELECT digest FROM outcomes ORDER BY rowid")) as rows:
+            expected = next(rows, None)
+            while left and expected:
+                done = 0
+                for item in left[0].items():
+                    if not expected or expected[0] != items.digest(item):
+                        left[0] = replace(left[0], done=done)
+                        break
+                    done, matched, expected = done + 1, matched + 1, next(rows, None)
+                else:
+                    del left[0]
+                    continue
+                break
+        if self._database.execute("DELETE FROM outcomes WHERE rowid > ?", [matched]).rowcount:
+            message = f"the input has changed at record {matched + 1:,}, so the rest is done again"
+            warnings.warn(message, RelshotWarning, stacklevel=2)
+        return left
+
+    def record(self, outcomes: Iterable[Outcome]) -> None:
+        """What was finished is kept, even if ``outcomes`` fails."""
+        saved = time.monotonic()
+        try:
+            for digest, item in outcomes:
+                row = digest, isinstance(item, Rejected), items.line(item)
+                self._database.execute("INSERT INTO outcomes VALUES (?, ?, ?)", row)
+                if time.monotonic() - saved > _SECONDS_BETWEEN_COMMITS:
+                    self._database.commit()
+                    saved = time.monotonic()
+        finally:
+            self._database.commit()
+
+    def lines(self) -> Iterator[str]:
+        """The results, as JSONL."""
+        query = "SELECT line FROM outcomes WHERE NOT rejected ORDER BY rowid"
+        return (line for (line,) in self._database.execute(query))
+
+    def items(self) -> Iterator[Item]:
+        for rejected, line in self._database.execute(
+            "SELECT rejected, line FROM outcomes ORDER BY rowid"
+        ):
+            yield from [Rejected.parse(line)] if rejected else jsonl.parse(json.loads(line), "")
+
+
+@contextmanager
+def journal(output: Path, fingerprint: str) -> Iterator[Journal]:
+    """Each ``fingerprint`` of a model and its options has its own, so a run with a wrong option
+    does not spoil another's. All are removed once the block ends well."""
+    output = output.resolve()
+    path = output.with_name(f".{output.name}.{fingerprint[:16]}.partial")
+    pattern = f".{glob.escape(output.name)}.{'[0-9a-f]' * 16}.partial"
+    others = [other for other in output.parent.glob(pattern) if other != path]
+    if others and not path.exists():
+        cause = (
+            "an unfinished run had another extractor or other options, so this one starts afresh"
+        )
+        warnings.warn(f"{output.name}: {cause}", RelshotWarning, stacklevel=3)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch()
+    if output.is_file():
+        shutil.copymode(output, path)
+        path.chmod(path.stat().st_mode | 0o600)
+    empty = False
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            database.executescript(
+                "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
+                "CREATE TABLE IF NOT EXISTS outcomes (digest, rejected, line); COMMIT"
+            )
+            try:
+                yield Journal(database)
+            except (RelshotError, KeyboardInterrupt):
+                empty = not database.execute("SELECT 1 FROM outcomes").fetchone()
+                raise
+    except sqlite3.DatabaseError as error:
+        raise _failure(error, output, path) from None
+    finally:
+        if empty:
+            path.unlink()
+    drafts = output.parent.glob(f".{glob.escape(output.name)}.{'[0-9a-f]' * 8}.tmp")
+    for leftover in (path, *others, *filter(Path.is_file, drafts)):
+        leftover.unlink(missing_ok=True)
+        leftover.with_name(f"{leftover.name}-journal").unlink(missing_ok=True)
+
+
+def _failure(error: sqlite3.DatabaseError, output: Path, path: Path) -> RelshotError:
+    if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+        return RelshotError("another run is writing it", output)
+    if isinstance(error, sqlite3.OperationalError):
+        return RelshotError(f"{error}; once there is room, the same command goes on", output)
+    return RelshotError(f"is damaged ({error}); delete it to start afresh", path)

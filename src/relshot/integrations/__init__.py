@@ -1,0 +1,1 @@
+"""relshot inside other libraries."""

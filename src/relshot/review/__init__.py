@@ -1,0 +1,1 @@
+"""Improving an extractor by answering its doubts."""

@@ -1,0 +1,1 @@
+"""Sentences made by rule, in which only the words around two entities tell how they are related."""
