@@ -68,9 +68,7 @@ def main() -> None:
         finally:
             server.kill()
     print(f"{arguments.task.name}; {machine.describe()}")
-    print(
-        f"{state['sentences']:,} sentences loaded in {loading:.0f} s; peak memory {int(peak) / 977:,.0f} MB"
-    )
+    print(f"{state['sentences']:,} sentences loaded in {loading:.0f} s; {int(peak) / 977:,.0f} MB")
     print(
         "An answer, ms: median {:.0f}, 95th percentile {:.0f}, most {:.0f}".format(
             *np.percentile(times, [50, 95, 100])

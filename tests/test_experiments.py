@@ -33,6 +33,23 @@ def test_one_command_trains_tests_and_stores_and_another_reports(cli, data, tmp_
     assert (tmp_path / "docs/group-relations-short.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_pre_training_comes_first_and_a_finished_run_is_passed_over(
+    cli, data, tmp_path, monkeypatch
+):
+    test = {"files": ["toy.json"], "settings": [[3, 1], [3, 2]], "episodes": 20, "first": [7]}
+    fields = {"experiment": {"title": "Toy", "tests": {"toy": test}}}
+    (tmp_path / "g").mkdir()
+    second = toy.write_config(tmp_path / "g/a.yaml", "lpd", start="g-b", **fields)
+    command = "--data", data, "--runs", tmp_path / "runs", "-o", tmp_path / "results"
+    assert "g-b: holds no trained model" in cli("reproduce", second, *command)[2]
+    first = toy.write_config(tmp_path / "g/b.yaml", "cp", **fields)
+    status, out, _ = cli("reproduce", second, first, *command)
+    stored = results.read(tmp_path / "results/g-a.json").results["toy"]["whole"]
+    assert status == 0 and [result.plan.episodes for result in stored] == [7, 20]
+    monkeypatch.delattr("relshot.experiments.reproduce._measure")
+    assert cli("reproduce", second, first, *command)[:2] == (0, out)
+
+
 def test_the_docs_show_the_stored_results(cli, tmp_path):
     assert cli("report", ROOT / "results", "-o", tmp_path)[0] == 0
     committed = ROOT / "docs/paper-results"

@@ -44,7 +44,9 @@ def run(saved_extractor, tmp_path):
 @pytest.fixture
 def applied(monkeypatch):
     ids, apply = [], Task.apply
-    monkeypatch.setattr(Task, "apply", lambda task, d, *a: ids.append(d.id) or apply(task, d, *a))
+    monkeypatch.setattr(
+        Task, "apply", lambda t, d, *a, **k: ids.append(d.id) or apply(t, d, *a, **k)
+    )
     return ids
 
 
@@ -100,7 +102,8 @@ def test_other_options_start_afresh(cli, run, tmp_path, applied):
     assert not any(document.relations for document in read(tmp_path / "out"))
 
 
-def test_a_mended_record_costs_nothing_before_it(cli, run, tmp_path, applied):
+def test_a_mended_record_costs_nothing_before_it(cli, run, tmp_path, applied, monkeypatch):
+    monkeypatch.setattr("relshot.batch.journal._SECONDS_BETWEEN_COMMITS", 0)
     strict = *run[:4], "-o", tmp_path / "out.csv"
     assert "in.jsonl:500:" in cli(*strict)[2]
     applied.clear()

@@ -10,11 +10,17 @@ from helpers import ROOT
 from safetensors.torch import load_file
 
 from relshot import RelshotError
+from relshot.encoders import pretrained
+from relshot.encoders.interface import Source
 from relshot.encoders.words import read_glove
 from relshot.experiments.reproduce import Job
+from relshot.methods.batches import SentencesConfig
+from relshot.methods.one_pass import export, packing
 from relshot.runtime.loading import BUNDLED, load_model
+from relshot.runtime.onnx_model import _session
 from relshot.training import checkpoints, run
 from relshot.training import data as corpora
+from relshot.training.batches import sampler
 from relshot.training.config import Config, OptimiserConfig
 from relshot.training.config_file import ConfigFile
 from relshot.training.trainer import rate_factor
@@ -107,6 +113,67 @@ def test_a_folder_of_other_things_or_another_run_is_refused(cli, data, tmp_path)
     assert train(tmp_path / "run")[0] == 0
     assert "another config" in train(tmp_path / "run", seed=1)[2]
     assert "is not empty" in train(tmp_path)[2]
+
+
+def test_a_run_starts_from_another_runs_encoder(data, tmp_path):
+    run.train(config_of(tmp_path, "mtb"), data, tmp_path / "first", "cpu")
+    config = config_of(tmp_path, "simple-fsre", start="first", seed=1)
+    frozen = msgspec.structs.replace(config, method=msgspec.structs.replace(config.method, rate=0))
+    run.train(frozen, data, tmp_path / "second", "cpu")
+    first, second = (load_file(tmp_path / f"{n}/weights.safetensors") for n in ("first", "second"))
+    assert all(torch.equal(first[name], second[name]) for name in second)
+    with pytest.raises(RelshotError, match="another kind of encoder"):
+        run.train(config_of(tmp_path, "siamese", start="first"), data, tmp_path / "third", "cpu")
+
+
+def test_mtb_pairs_sentences_by_their_entities_and_leaves_barred_pairs_out(data, tmp_path):
+    corpus = {"corpora": [{"format": "fewrel", "files": ["toy.json"]}], "exclude": ["sued"]}
+    config = config_of(tmp_path, "mtb", data=corpus)
+    loaded = corpora.load(config, data, config.method.build(Source(data)).model.encoder.tokenizer)
+    assert not any("sued" in s.text for found in loaded.sentences.values() for s in found)
+    passages = sampler(loaded, config.method.batch, 0)(0).passages
+    names = [(p.text[a:b], p.text[c:d]) for p in passages for a, b, c, d in p.pairs]
+    assert names[0::2] == names[1::2] and len(set(names)) == 8
+    assert all(set(a) & set(b) for a, b in zip(names[0::4], names[2::4], strict=True))
+
+
+def test_made_sentences_borrow_real_pairs_and_do_not_hold_their_relations(data, tmp_path):
+    config = config_of(tmp_path, "one-pass")
+    loaded = corpora.load(config, data, config.method.build(Source(data)).model.encoder.tokenizer)
+    draw = sampler(loaded, SentencesConfig(ways=4, made_ways=3), 0)
+    batch = draw(0)
+    real = sum(len(passage.pairs) for passage in batch.passages[:12])
+    assert (len(batch.passages), len(batch.descriptions)) == (12 + 9 + 3, 7)
+    assert batch.known[real:].all() and not batch.positive[real:, :4].any()
+    assert not (batch.support & ~batch.positive).any() and draw(0).passages == batch.passages
+    assert any(p.text[a:b] in toy.NAMES for p in batch.passages[12:] for a, b, _, _ in p.pairs)
+
+
+def test_only_the_named_layers_are_kept(data):
+    def layers(*kept):
+        config = pretrained.PretrainedConfig("encoder", 24, layers=kept)
+        return [
+            layer.output.dense.weight
+            for layer in pretrained.load(config, Source(data))[1].encoder.layer
+        ]
+
+    (kept,) = layers(1)
+    assert torch.equal(kept, layers()[1])
+    with pytest.raises(RelshotError, match="does not have the `layers`"):
+        layers(2)
+
+
+def test_four_bit_word_vectors_come_back_within_half_a_step(tmp_path):
+    table = torch.nn.Embedding(4096, 64)
+    for name, content in packing.files(
+        "t", export._graph(table, {"ids": torch.arange(5)[None]}, ["states"]), 4
+    ).items():
+        (tmp_path / name).write_bytes(content)
+    (found,) = _session(tmp_path / "t.onnx", "cpu")(None, {"ids": torch.arange(4096)[None].numpy()})
+    exact = table.weight.detach().view(4096, 2, 32)
+    errors = (torch.from_numpy(found).view_as(exact) - exact).abs()
+    assert (errors <= exact.abs().amax(-1, True) / 13.8).all()
+    assert (tmp_path / "t.weights").stat().st_size < 0.6 * exact.numel()
 
 
 def test_the_rate_rises_and_falls():

@@ -22,6 +22,7 @@ METHODS = {
         "batch": {"ways": 4},
         "encoder_rate": 0.005,
         "head_rate": 0.005,
+        "job_weight": 0.2,
     },
     "hdn": HDN,
     "hdn, plain generator, no ema": HDN | {"generator": "plain", "average_rate": 1},

@@ -14,7 +14,7 @@ from typing import Any
 
 from relshot.batch.items import Outcome, Shard
 from relshot.batch.job import Job
-from relshot.errors import RelshotError
+from relshot.errors import RelshotError, RelshotWarning
 from relshot.extraction.extractor import Extractor
 
 LOCAL = "local"
@@ -29,12 +29,18 @@ def _row(payload: object) -> Rows:
 
 
 def _read(rows: Rows, shards: list[Shard], folder: str) -> Iterator[Rows]:
-    """A shard that cannot be read sends its error down the stream, to be raised in its turn."""
+    """A shard's warnings and its error go down the stream, to be raised in their turn."""
     os.chdir(folder)
     for number in rows["item"]:
         items = shards[number].items()
         try:
-            while some := list(islice(items, _ITEMS_A_ROW)):
+            while True:
+                with warnings.catch_warnings(record=True) as caught:
+                    warnings.simplefilter("always", RelshotWarning)
+                    some = list(islice(items, _ITEMS_A_ROW))
+                yield from (_row(w.message) for w in caught if w.category is RelshotWarning)
+                if not some:
+                    break
                 yield _row(some)
         except RelshotError as error:
             yield _row(error)
@@ -54,7 +60,7 @@ class _Worker:
 
     def __call__(self, rows: Rows) -> Iterator[Rows]:
         for given in map(pickle.loads, rows["payload"]):
-            yield _row(given if isinstance(given, RelshotError) else list(map(self._run, given)))
+            yield _row(list(map(self._run, given)) if isinstance(given, list) else given)
 
 
 def outcomes(
@@ -92,7 +98,10 @@ def outcomes(
             found = pickle.loads(row["payload"])
             if isinstance(found, RelshotError):
                 raise found
-            yield from found
+            if isinstance(found, RelshotWarning):
+                warnings.warn(found, stacklevel=2)
+            else:
+                yield from found
 
 
 @contextmanager

@@ -22,6 +22,8 @@ _SECONDS_BETWEEN_COMMITS = 1.0
 class Journal:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
+        self.worth_keeping = bool(len(self))
+        """A run that stops within its first second leaves nothing behind."""
 
     def __len__(self) -> int:
         return int(self._database.execute("SELECT count(*) FROM outcomes").fetchone()[0])
@@ -56,7 +58,7 @@ class Journal:
                 self._database.execute("INSERT INTO outcomes VALUES (?, ?, ?)", row)
                 if time.monotonic() - saved > _SECONDS_BETWEEN_COMMITS:
                     self._database.commit()
-                    saved = time.monotonic()
+                    saved, self.worth_keeping = time.monotonic(), True
         finally:
             self._database.commit()
 
@@ -90,22 +92,18 @@ def journal(output: Path, fingerprint: str) -> Iterator[Journal]:
     if output.is_file():
         shutil.copymode(output, path)
         path.chmod(path.stat().st_mode | 0o600)
-    empty = False
+    kept = None
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             database.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE;"
                 "CREATE TABLE IF NOT EXISTS outcomes (digest, rejected, line); COMMIT"
             )
-            try:
-                yield Journal(database)
-            except (RelshotError, KeyboardInterrupt):
-                empty = not database.execute("SELECT 1 FROM outcomes").fetchone()
-                raise
+            yield (kept := Journal(database))
     except sqlite3.DatabaseError as error:
         raise _failure(error, output, path) from None
     finally:
-        if empty:
+        if kept is not None and not kept.worth_keeping:
             path.unlink()
     drafts = output.parent.glob(f".{glob.escape(output.name)}.{'[0-9a-f]' * 8}.tmp")
     for leftover in (path, *others, *filter(Path.is_file, drafts)):

@@ -14,7 +14,8 @@ _OPENING = f"""{_MARK}
 
 Accuracy in percent, with the 95% interval over episodes. The interval leaves out the luck of the
 training seed. A paper's own figure follows in *(brackets)*. Each section ends with what its runs
-were trained on: a short schedule is a small fraction of the paper's.
+were trained on: a short schedule is a small fraction of the paper's. Held-out accuracy is on the
+relations that choose the checkpoint: before the first step, and at the checkpoint chosen.
 
 Data: FewRel (Han et al., 2018) and FewRel 2.0 (Gao et al., 2019)."""
 

@@ -1,6 +1,7 @@
 """Stored results as Markdown tables."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from relshot.evaluation.evaluator import Result
 from relshot.experiments.results import WHOLE, Results
@@ -37,6 +38,12 @@ def accuracies(runs: Sequence[Results], test: str) -> str:
             rows.append([title, "short" if run.short else "full", *cells])
     columns = [f"{ways}-way {shots}-shot" for ways, shots in settings]
     sizes = "; ".join(dict.fromkeys(_sizes(runs, test)))
+    for run in runs:
+        if first := run.experiment.tests[test].first:
+            counts = ", ".join(f"{count:,}" for count in first)
+            sizes += (
+                f". {run.experiment.title} is slow, and answers only the first {counts} of them"
+            )
     return f"{sizes}.\n\n{_table(['Model', 'Schedule', *columns], rows)}"
 
 
@@ -69,8 +76,16 @@ def budgets(runs: Sequence[Results]) -> str:
                 encoder.rpartition("/")[2],
                 f"{training['config']['steps']:,}",
                 f"{training['sentences']:,}",
+                _held_out(training),
                 f"{training['minutes']}",
                 f"{training['hardware']}, {training['precision']}",
             ]
         )
-    return _table(["Run", "Model", "Encoder", "Steps", "Sentences", "Minutes", "Hardware"], rows)
+    headers = ["Run", "Model", "Encoder", "Steps", "Sentences", "Held-out accuracy", "Minutes"]
+    return _table([*headers, "Hardware"], rows)
+
+
+def _held_out(training: dict[str, Any]) -> str:
+    """At the start, and at the checkpoint that was chosen."""
+    found = {record["step"]: record["accuracy"] for record in training["history"]}
+    return "" if found[0] is None else f"{found[0]:.1f} → {found[training['exported_step']]:.1f}"

@@ -32,6 +32,8 @@ class Examples:
     """[pairs, relations]. A row with no relation is none."""
     weights: Floats
     """[pairs]: A pair that was made by rule may count for less."""
+    denied: Bools
+    """[pairs]: someone named the pair as a counter-example."""
     groups: Ints
     """[pairs]: pairs from one example text share a number."""
     guessed: bool
@@ -47,7 +49,13 @@ class Examples:
 
     def take(self, rows: Ints) -> "Examples":
         sources = [self.sources[row] for row in rows]
-        parts = self.labels[rows], self.weights[rows], self.groups[rows], self.guessed
+        parts = (
+            self.labels[rows],
+            self.weights[rows],
+            self.denied[rows],
+            self.groups[rows],
+            self.guessed,
+        )
         return Examples(self.features.take(rows), self.ties.take(rows), sources, *parts)
 
     def typed(self) -> "Examples | None":

@@ -32,8 +32,6 @@ _ENOUGH_NONE = 3
 _MOST_NONE = 1000
 """Of one sentence's unrelated pairs."""
 _GAP_COVERS = 0.9
-NAMED_NONE = 1.0
-"""The weight of a counter-example that someone named, against one that is only implied."""
 
 
 def sentence_gap(examples: Sequence[Document]) -> int:
@@ -98,15 +96,17 @@ class _Piece(NamedTuple):
     sources: list[Source | None]
     labels: Bools
     weights: Floats
+    denied: Bools
 
 
 def _joined(texts: list[list[_Piece]], guessed: bool) -> Examples | None:
     if not texts:
         return None
-    features, ties, sources, labels, weights = zip(*chain(*texts), strict=True)
+    features, ties, sources, *arrays = zip(*chain(*texts), strict=True)
     groups = np.arange(len(texts)).repeat([sum(len(p.labels) for p in some) for some in texts])
     read = Features.join(features), Ties.join(ties), list(chain(*sources))
-    return Examples(*read, np.concatenate(labels), np.concatenate(weights), groups, guessed)
+    labels, weights, denied = map(np.concatenate, arrays)
+    return Examples(*read, labels, weights, denied, groups, guessed)
 
 
 class _Reader:
@@ -162,9 +162,8 @@ class _Reader:
                 ties,
                 [None if weight else Source(*both) for both in zip(found, places, strict=True)],
                 np.array([[name in labels.held.get(p, ()) for name in self.names] for p in found]),
-                np.array(
-                    [weight or (NAMED_NONE if p in labels.denied else 1) for p in found], float
-                ),
+                np.full(len(found), weight or 1.0),
+                np.array([pair in labels.denied for pair in found]),
             )
 
 

@@ -17,6 +17,7 @@ BALANCE, EVENNESS = 0.6, 0.3
 """The powers to which related pairs are raised against unrelated ones, and rare against common."""
 LIST_DISCOUNT = 0.5
 """The pairs of two lists tell much the same, so each weighs their number to minus this power."""
+MOST_NAMED = 4.0
 LEAST_TRUST = 0.2
 _QUICK_STEPS = 12
 
@@ -71,9 +72,11 @@ def _costs(examples: Examples) -> Floats:
     counts = np.maximum(share @ examples.labels, 1)
     usual = counts[examples.labels.any(axis=0)].mean() if related.any() else 1
     raised = (max(1, (~related).sum()) / usual) ** BALANCE * (usual / counts) ** EVENNESS
-    return np.asarray(
-        share * np.where(related, (examples.labels * raised).max(axis=1), 1), np.float32
-    )
+    # A few named counter-examples are corrections, and must not drown among the implied ones.
+    named = min(MOST_NAMED, ((~related).sum() / max(1, examples.denied.sum())) ** BALANCE)
+    unrelated = np.where(examples.denied, named, 1)
+    costs = share * np.where(related, (examples.labels * raised).max(axis=1), unrelated)
+    return np.asarray(costs, np.float32)
 
 
 def _solve(

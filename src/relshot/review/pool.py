@@ -83,9 +83,14 @@ class Sentence:
         return replace(self, marked=marked, pairs=Pairs.join(parts) if parts else None)
 
 
-def split(document: Document, finder: Finder) -> list[tuple[int, Document]]:
-    """Each sentence, with its start. Raw text gets its entities from the finder."""
-    places = sentence_spans(document.text, [entity.span for entity in document.entities])
+def split(
+    document: Document, finder: Finder, whole: Iterable[Span] = ()
+) -> list[tuple[int, Document]]:
+    """Each sentence, with its start. Raw text gets its entities from the finder.
+
+    The spans in ``whole`` are not cut, so that an answer outlives a change in sentence splitting.
+    """
+    places = sentence_spans(document.text, [*(entity.span for entity in document.entities), *whole])
     numbers = sentence_numbers(places, document.entities)
     members: list[list[Mention]] = [[] for _ in places]
     for entity in document.entities if places else ():

@@ -63,7 +63,11 @@ class Session:
         self._sweeper: threading.Thread | None = None
         self._seeds, self._names = store.documents("examples"), set[str]()
         self._places: list[tuple[int, int]] = []
-        self._extend([(d, pool.split(d, self._finder)) for d in store.documents()])
+        answered = defaultdict(list)
+        for _, number, head, tail, _ in store.answers():
+            answered[number].append((min(head + tail), max(head + tail)))
+        documents = enumerate(store.documents())
+        self._extend([(d, pool.split(d, self._finder, answered[n])) for n, d in documents])
         self.update(progress)
 
     def add_documents(self, documents: Iterable[Document], progress: Progress = silent) -> int:

@@ -42,19 +42,24 @@ def _item(session: Session, key: list[int], label: str, score: float | None) -> 
 
 
 def queue(session: Session, count: int) -> list[Item]:
-    """The unanswered pairs that would teach most, each from another sentence."""
+    """The unanswered pairs that would teach most, each from another text."""
     task, pairs, lesson = session.task, session.shortlist, session.lesson
     if not (task and pairs and lesson and len(pairs.keys)):
         return []
     scores = ranking.score(task, pairs)
-    doubts, items = ranking.doubt(pairs, scores), dict[int, Item]()
+    doubts, items = ranking.doubt(pairs, scores), dict[str, Item]()
+    done = {(item.text, *sorted((item.head, item.tail))) for item in answered(session)}
     for row in (-doubts).argsort(kind="stable")[: np.count_nonzero(doubts * scores.any(axis=1))]:
         label = task.rules.relations[scores[row].argmax()].name
         item = _item(session, pairs.keys[row].tolist(), label, float(scores[row].max()))
         current = {entity.span for entity in session.sentences[item.sentence].marked.entities}
-        if item.answer is None and item.sentence not in items and {item.head, item.tail} <= current:
+        if (
+            (item.text, *sorted((item.head, item.tail))) not in done
+            and item.text not in items
+            and {item.head, item.tail} <= current
+        ):
             nearest = of_vector(lesson, pairs.features.vectors[row], label, 3)
-            items[item.sentence] = replace(item, nearest=nearest)
+            items[item.text] = replace(item, nearest=nearest)
             if len(items) == count:
                 break
     return list(items.values())

@@ -163,7 +163,8 @@ async function show(next) {
   }
   state = next;
   chosen ??= state.relations[0]?.name;
-  $("counts").textContent = [plural(state.documents, "document"), plural(state.sentences, "sentence"), plural(state.answers, "answer")].join(" · ");
+  $("counts").textContent = [plural(state.documents, "document"), plural(state.sentences, "sentence"), plural(state.answers, "answer")]
+    .map((part) => part.replace(" ", "\u00a0")).join(" · ");
   showEstimate(state, threshold());
   clearTimeout(polling);
   if (state.scoring) polling = setTimeout(poll, 800);
