@@ -108,7 +108,7 @@ def test_a_mended_record_costs_nothing_before_it(cli, run, tmp_path, applied, mo
     assert "in.jsonl:500:" in cli(*strict)[2]
     applied.clear()
     (tmp_path / "in.jsonl").write_text(run[1].read_text().replace("{oops", '{"text": ""}'))
-    assert cli(*strict)[0] == 0 and len(applied) == 500
+    assert cli(*strict)[0] == 0 and len(applied) == 501
     assert (tmp_path / "out.csv").read_text("utf-8").count("acquired") == 40
 
 

@@ -39,8 +39,8 @@ def matches(review, threshold=0.3):
 
 def test_one_mark_finds_the_others_and_undoing_it_leaves_nothing(review):
     id = accept(review)
-    assert matches(review) == [("Veldt", "Solmar")]
-    (result,) = views.results(review, 0.3)
+    assert matches(review, 0.5) == [("Veldt", "Solmar")]
+    (result,) = views.results(review, 0.5)
     assert result.triples() == [("Kestrel", "acquired", "Oakmere"), ("Veldt", "acquired", "Solmar")]
     review.undo(id)
     assert (matches(review), review.examples(), views.queue(review, 5)) == ([], [], [])

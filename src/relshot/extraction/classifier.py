@@ -17,7 +17,7 @@ from relshot.text.passages import Passage
 from relshot.text.windows import Ints
 
 BIAS = 3.0
-DISTANCE = 0.7
+DISTANCE = 1.1
 """Few examples understate how seldom far pairs are related, so this much is taken as known."""
 _USUAL_DISTANCE = 0.4
 _SUREST = 20.0

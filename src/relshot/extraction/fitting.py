@@ -70,6 +70,11 @@ class Lesson:
         described = earlier.described if earlier else describe(model, relations)
         return cls(model, rules, described, plain, typed, memory)
 
+    @property
+    def guessed(self) -> bool:
+        """The examples do not show both what the relations are and what they are not."""
+        return not self.plain or self.plain.guessed or not self.plain.labels.any()
+
     @cached_property
     def held_out(self) -> Floats | None:
         """Each example pair's scores from a classifier that did not see its text, if there are
@@ -99,10 +104,10 @@ class Lesson:
         progress("Fitting", 0, 2)
         classifiers = self.classifiers()
         progress("Fitting", 1, 2)
-        tested = self.plain and not self.plain.guessed and self.held_out is not None
-        evidence = (self.held_out, self.plain.labels) if tested and self.plain else None
-        guessed = not self.plain or self.plain.guessed or not self.plain.labels.any()
-        calibration, lowest = threshold.choose(evidence, guessed, options.precision)
+        evidence = None
+        if self.plain and not self.guessed and self.held_out is not None:
+            evidence = self.held_out, self.plain.labels
+        calibration, lowest = threshold.choose(evidence, self.guessed, options.precision)
         progress("Fitting", 2, 2)
         lowest = lowest if options.threshold is None else options.threshold
         rules = msgspec.structs.replace(self.rules, threshold=lowest, calibration=calibration)

@@ -11,13 +11,13 @@ from relshot.errors import RelshotWarning
 
 Calibration = tuple[float, float]
 
-UNTESTED = 0.5
+UNTESTED = 0.3
 """For examples that show few unrelated pairs, and so cannot tell how often a score is wrong."""
-USUAL_THRESHOLD, USUAL_CALIBRATION = 0.25, (0.7, -0.5)
+USUAL_THRESHOLD, USUAL_CALIBRATION = 0.2, (0.6, -0.85)
 """Chosen on development sets. The examples pull away from them, the more the further."""
-_PULL = 100.0
+_PULL = 400.0
 """The usual threshold counts for as much as this many related pairs."""
-_FIRMNESS = np.array([150.0, 30.0])
+_FIRMNESS = np.array([600.0, 150.0])
 _LEAST = 0.02
 """Lower scores are never reported, so they do not shape the calibration."""
 
@@ -32,9 +32,7 @@ def choose(
             warnings.warn(
                 f"{message}counter-examples; it is used as the threshold", RelshotWarning, 4
             )
-        if guessed:
-            return (1.0, 0.0), precision or UNTESTED
-        return USUAL_CALIBRATION, precision or USUAL_THRESHOLD
+        return USUAL_CALIBRATION, precision or (UNTESTED if guessed else USUAL_THRESHOLD)
     scores, labels = held_out
     calibration = calibrate(scores, labels)
     scores = calibrated(scores, calibration)

@@ -13,12 +13,14 @@ from relshot.extraction.encoded import Examples
 
 FREEDOM = 2.0
 """The inverse of the penalty on the squared weights."""
-BALANCE, EVENNESS = 0.6, 0.3
+BALANCE, EVENNESS = 0.6, 0.1
 """The powers to which related pairs are raised against unrelated ones, and rare against common."""
 LIST_DISCOUNT = 0.5
 """The pairs of two lists tell much the same, so each weighs their number to minus this power."""
 MOST_NAMED = 4.0
-LEAST_TRUST = 0.2
+GUESSED_VECTOR, GUESSED_REST = 2.0, 0.5
+"""Counter-examples made by rule mislead about layout and words, so the vector gets more say."""
+LEAST_TRUST = 0.15
 _QUICK_STEPS = 12
 
 
@@ -97,9 +99,12 @@ def _solve(
     free = np.ones((width + keyed.shape[1], len(shown)), np.float32)
     free[examples.features.vectors.shape[1] :, shown == 0] = 0
 
+    say = np.full((len(free), 1), GUESSED_REST if examples.guessed else 1, np.float32)
+    say[: examples.features.vectors.shape[1]] = GUESSED_VECTOR if examples.guessed else 1
+
     def weights_of(flat: Any) -> Floats:
         """The last column belongs to none, and moves all shown relations together."""
-        table = flat.reshape(len(free), -1).astype(np.float32)
+        table = say * flat.reshape(len(free), -1).astype(np.float32)
         return np.asarray(table[:, :-1] * free - table[:, -1:] * shown)
 
     def loss(flat: Any) -> tuple[float, Any]:
@@ -107,7 +112,7 @@ def _solve(
         logits = (prior + dense @ weights[:width] + keyed @ weights[width:]) @ answers.T
         log_p = logits - log_sum_exp(logits)
         error = cost[:, None] * (np.exp(log_p) @ answers - labels)
-        slope = np.vstack([dense.T @ error, transposed @ error])
+        slope = say * np.vstack([dense.T @ error, transposed @ error])
         gradient = np.hstack([slope * free, -(slope @ shown)[:, None]]).ravel()
         value = -float(cost @ log_p[np.arange(len(right)), right])
         return value + flat @ flat / (2 * FREEDOM), gradient + flat / FREEDOM
@@ -116,5 +121,5 @@ def _solve(
         first, steps = np.zeros(len(free) * (len(shown) + 1)), 400
     else:
         none = -(start @ shown)[:, None] / (shown.sum() + 1)  # the split with the least penalty
-        first, steps = np.hstack([start + none * shown, none]).ravel(), _QUICK_STEPS
+        first, steps = (np.hstack([start + none * shown, none]) / say).ravel(), _QUICK_STEPS
     return weights_of(minimise(loss, first, maxiter=steps, maxcor=5, ftol=1e-7))

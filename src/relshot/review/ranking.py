@@ -16,7 +16,7 @@ LEAST = 0.02
 """Lower scores are not kept."""
 SHORTLIST = 1200
 _PAIRS_AT_ONCE = 1500
-DOUBT = 0.35
+DOUBT = 0.3
 """The score at which an answer teaches most."""
 
 

@@ -16,7 +16,7 @@ from relshot.extraction.extractor import Extractor
 from relshot.extraction.fitting import Lesson, Options
 from relshot.extraction.run import capitalised
 from relshot.extraction.task import Task
-from relshot.extraction.threshold import USUAL_CALIBRATION, USUAL_THRESHOLD
+from relshot.extraction.threshold import choose
 from relshot.finders.interface import Finder
 from relshot.parallel import cores, in_order
 from relshot.progress import Progress, silent
@@ -198,10 +198,8 @@ class Session:
         if news := names ^ self._names:
             changed |= {s.number for s in self.sentences if any(n in s.found.text for n in news)}
         longest_first = "|".join(map(re.escape, sorted(names, key=lambda name: (-len(name), name))))
-        pattern, self._names = (
-            re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)") if names else None,
-            names,
-        )
+        pattern = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)") if names else None
+        self._names = names
 
         def read(number: int) -> Sentence:
             sentence = self.sentences[number]
@@ -226,8 +224,10 @@ class Session:
         with warnings.catch_warnings(action="ignore", category=RelshotWarning):
             earlier = self.lesson if same else None
             self.lesson = Lesson.of(examples, relations, self.model, None, earlier=earlier)
-        usual = {"threshold": USUAL_THRESHOLD, "calibration": USUAL_CALIBRATION}
-        rules = msgspec.structs.replace(self.lesson.rules, **usual)
+        calibration, lowest = choose(None, self.lesson.guessed, None)
+        rules = msgspec.structs.replace(
+            self.lesson.rules, threshold=lowest, calibration=calibration
+        )
         self.task = Task(self.model, rules, *self.lesson.classifiers(self.task if same else None))
 
     def _sweep_once(self) -> None:
@@ -258,4 +258,5 @@ class Session:
 def _example(sentence: Sentence, marked: Document, answers: list[Answer]) -> Document:
     ids = {entity.span: entity.id for entity in marked.entities}
     edges = [Relation(ids[answer.head], ids[answer.tail], answer.label) for answer in answers]
+    edges += [Relation(edge.tail, edge.head, NONE) for edge in edges if edge.is_none]
     return replace(marked, id=f"{marked.id}@{sentence.start}", relations=edges, complete=False)

@@ -14,7 +14,7 @@ from fastapi.responses import Response
 from relshot import writing
 from relshot.documents import Document, Span
 from relshot.errors import RelshotError
-from relshot.extraction.threshold import USUAL_THRESHOLD
+from relshot.extraction.threshold import UNTESTED
 from relshot.formats import files, reading
 from relshot.graph import layout
 from relshot.graph.model import Graph
@@ -64,7 +64,7 @@ def _state(session: Session) -> dict[str, Any]:
             ],
             "queue": views.queue(session, 6),
             "curve": ranking.curve(views.likelihoods(session)),
-            "threshold": USUAL_THRESHOLD,
+            "threshold": session.task.rules.threshold if session.task else UNTESTED,
             "scoring": session.swept is not session.task,
         }
 
