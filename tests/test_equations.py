@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from torch import tensor
 
 from relshot.adaptation import calibration, one_pass
+from relshot.adaptation.one_pass import likeness
 from relshot.encoders import markers
 from relshot.encoders.interface import Source
 from relshot.encoders.networks import AttentionPool
@@ -192,3 +193,9 @@ def test_calibration_finds_the_odds():
     assert fitted.slope * np.array([10, 20]) + fitted.offset == pytest.approx(
         [-log(3), log(3)], 0.01
     )
+
+
+def test_the_likeness_of_entities_chooses_among_the_relations_that_have_examples():
+    labels = np.array([[1, 0, 0], [1, 0, 0], [0, 1, 0], [0, 1, 0]], np.float32)
+    rows = likeness(np.array([[3, 0], [1, 0], [0, 2], [0, 2]], np.float32), labels)
+    assert rows.tolist() == [[0.25, -0.25], [-0.25, 0.25], [0, 0]]

@@ -11,6 +11,15 @@ import numpy as np
 from relshot.adaptation.interface import Floats, Scorer, Support
 from relshot.settings import Natural, Positive, Rate, Settings
 
+ENTITIES = 0.75
+"""A pair's row is its unit vector, then its two mean-pooled spans at this length together.
+
+Training teaches the vector to mind the wording and not the entities, but what they are still
+tells, above all in a new domain. Nothing is trained through the spans.
+"""
+_LIKENESS, _HALF_AT = 0.75, 2
+"""The weight of the spans' likeness to the examples', and the number of those that earn half."""
+
 
 class Tuning(Settings, frozen=True):
     scale: Positive = 16.0
@@ -52,6 +61,19 @@ def tune(weights: Floats, vectors: Floats, labels: Floats, tuning: Tuning) -> Fl
     return weights
 
 
+def likeness(spans: Floats, labels: Floats) -> Floats:
+    """[..., n_way, width]: rows that favour the relation whose examples have such entities.
+
+    They sum to zero, so they choose among relations and leave none alone.
+    """
+    sums, shots = labels.swapaxes(-1, -2) @ spans, labels.sum(axis=-2)[..., None]
+    units, shown = sums / np.linalg.norm(sums, axis=-1, keepdims=True).clip(min=1e-9), shots > 0
+    count = shown.sum(axis=-2, keepdims=True).clip(min=1).astype(np.float32)
+    usual = shots.sum(axis=-2, keepdims=True) / count
+    centred = shown * (units - units.sum(axis=-2, keepdims=True) / count)
+    return np.asarray(centred * _LIKENESS * usual / (usual + _HALF_AT) / ENTITIES)
+
+
 @dataclass(frozen=True)
 class Head:
     """What a trained model needs beside its vectors."""
@@ -67,6 +89,16 @@ class Head:
         return np.concatenate([scaled @ weights.swapaxes(-1, -2), none], axis=-1)
 
     def adapt(self, support: Support) -> Scorer:
-        weights = start(support.descriptions, support.vectors, support.labels, self.tuning)
-        weights = tune(weights, support.vectors, support.labels, self.tuning)
-        return lambda queries: self.logits(weights, queries)
+        width, labels = self.none.shape[1], support.labels
+        vectors = support.vectors[..., :width]
+        weights = tune(
+            start(support.descriptions, vectors, labels, self.tuning), vectors, labels, self.tuning
+        )
+        spans = self.tuning.scale * likeness(support.vectors[..., width:], labels).swapaxes(-1, -2)
+
+        def score(queries: Floats) -> Floats:
+            logits = self.logits(weights, queries[..., :width])
+            logits[..., :-1] += queries[..., width:] @ spans
+            return logits
+
+        return score

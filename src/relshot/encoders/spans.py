@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from relshot.adaptation.one_pass import ENTITIES
 from relshot.encoders import pretrained
 from relshot.encoders.interface import PairEncoder, Source, in_order, padded_chunks
 from relshot.encoders.pairs import PairHead
@@ -36,7 +38,7 @@ class Backbone(nn.Module):
 
 
 class SpanEncoder(PairEncoder):
-    """Its vectors have unit length."""
+    """A row is a unit vector of ``width``, then as many numbers for the two spans."""
 
     def __init__(self, config: SpanConfig, source: Source) -> None:
         super().__init__()
@@ -62,8 +64,13 @@ class SpanEncoder(PairEncoder):
                 )
                 pools[index] = self.head.pool(own[:n], maps[:, :n, :n], *places)
         pooled, links = zip(*(pools[index] for index in range(len(windows))), strict=True)
-        vectors: Tensor = self.head(torch.cat(pooled), torch.cat(links))
-        return vectors
+        joined = torch.cat(pooled)
+        spans = functional.normalize(
+            joined[:, : self.width].float().view(len(joined), 2, -1), dim=-1
+        )
+        return torch.cat(
+            [self.head(joined, torch.cat(links)), ENTITIES / 2**0.5 * spans.flatten(1)], 1
+        )
 
     def describe(self, descriptions: Sequence[str]) -> Tensor:
         """[descriptions, width]."""

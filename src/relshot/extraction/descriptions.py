@@ -27,7 +27,7 @@ def describe(model: Model, relations: Sequence[RelationType]) -> Floats:
         return rows
     for row, relation in zip(rows, relations, strict=True):
         if passage := _as_sentence(relation.description or "", model):
-            forward, backward = model.encode([passage])
+            forward, backward = model.encode([passage])[:, : len(row)]
             row += _FORWARD * forward - _BACKWARD * backward
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True))
 

@@ -18,7 +18,7 @@ from relshot.runtime.model import Model, Pairs
 from relshot.text.candidates import Scene
 from relshot.text.windows import Ints
 
-VECTOR, LINKS, LAYOUT, WORDS, EDGES, TYPES = 2.0, 0.12, 0.7, 1.0, 0.5, 0.8
+VECTOR, LINKS, LAYOUT, WORDS, EDGES, TYPES = 2.5, 0.12, 0.7, 1.0, 0.5, 0.8
 _WORD, _FIRST_WORD, _LAST_WORD, _HEAD_TYPE, _TAIL_TYPE, _TYPE_PAIR = (k << 56 for k in range(6))
 _USUAL_LINKS = 218
 """A model with more links has them scaled down, so that together they weigh the same."""

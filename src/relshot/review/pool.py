@@ -18,7 +18,7 @@ from relshot.text.decoys import overlap
 from relshot.text.sentences import sentence_numbers, sentence_spans
 from relshot.text.windows import Ints
 
-MOST_PAIRS = 500_000
+MOST_PAIRS = 400_000
 MOST_ENTITIES = 60
 """Of one sentence. Past this many, only the pairs that are answered are read."""
 

@@ -12,7 +12,7 @@ import numpy as np
 import safetensors.numpy
 
 from relshot.adaptation.interface import Floats, Scorer, Support
-from relshot.adaptation.one_pass import Head, Tuning
+from relshot.adaptation.one_pass import ENTITIES, Head, Tuning
 from relshot.errors import RelshotError
 from relshot.runtime.model import Device, Manifest, Model, Pairs
 from relshot.text.windows import Ints, Tokenizer, Window
@@ -71,7 +71,11 @@ class OnnxModel(Model):
             spans = window.spans[None, at : at + size]
             inputs = {"states": states, "attention": attention, "spans": spans}
             vectors, links = self._pairs(None, inputs)
-            yield Pairs(window.rows[at : at + size], vectors[0], links[0])
+            places, ends = np.arange(len(window.ids)), spans.reshape(-1, 2)
+            sums = ((places >= ends[:, :1]) & (places < ends[:, 1:])).astype(np.float32) @ states[0]
+            sums *= ENTITIES / np.sqrt(2 * np.einsum("ij,ij->i", sums, sums) + 1e-12)[:, None]
+            rows = np.hstack([vectors[0], sums.reshape(len(vectors[0]), -1)])
+            yield Pairs(window.rows[at : at + size], rows, links[0])
 
     def describe(self, descriptions: Sequence[str]) -> Floats:
         """The generator's classifier row for each description."""

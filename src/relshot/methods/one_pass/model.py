@@ -53,7 +53,7 @@ class OnePass(Network):
         return rows
 
     def classifier(self, vectors: Tensor, labels: Tensor, descriptions: Tensor) -> Classify:
-        """`Head.adapt` without none, and with gradients that pass around the tuning."""
+        """`Head.adapt` without none and the spans. Gradients pass around the tuning."""
         tuning = self.config.tuning
         initial = start(descriptions, vectors, labels, tuning)
         tuned = tune(to_numpy(initial), to_numpy(vectors), to_numpy(labels), tuning)

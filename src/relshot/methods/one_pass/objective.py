@@ -97,7 +97,7 @@ class OnePassLoss(Objective[SentenceBatch]):
 
     def losses(self, batch: SentenceBatch) -> Iterator[Loss]:
         config, model = self.config, self.model
-        vectors = model.encoder(batch.passages)
+        vectors = model.encoder(batch.passages)[:, : model.encoder.width]
         generated = model.generate(batch.descriptions) * batch.described[..., None]
         related = batch.positive.any(-1)
         anchors, labels = vectors[related], batch.support[:, related].float()
@@ -106,7 +106,7 @@ class OnePassLoss(Objective[SentenceBatch]):
         classify = model.classifier(anchors, labels, generated)
         alignment = torch.zeros(())
         if config.beta:
-            keys = self.average(batch.passages)[related]
+            keys = self.average(batch.passages)[related, : model.encoder.width]
             classes = batch.positive[related].float()
             same = classes @ classes.T > 0
             support_to_query = labels.any(-1)[:, :, None] & batch.query[:, related][:, None, :]
