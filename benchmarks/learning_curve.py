@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import common
 from all_pairs import labels_only, measure
@@ -16,8 +17,9 @@ SHOTS = 1, 5, 10, 20, 50
 def draw(task: Path, shots: int, seeds: int) -> list[list[Document]]:
     """Whole sentences, while they hold a relation that is short of examples and the pool lasts."""
     draws = []
+    scored = {d.text for split in ("dev", "test") for d in read(task / f"{split}.jsonl")}
     for seed in range(seeds):
-        pool, seen = list(read(task / "pool.jsonl")), Counter()
+        pool, seen = [d for d in read(task / "pool.jsonl") if d.text not in scored], Counter()
         random.Random(seed).shuffle(pool)
         draws.append([])
         for document in pool:
@@ -39,7 +41,9 @@ def main() -> None:
             return Extractor.fit(*given, model=model).extract(documents)
 
         draws = partial(draw, shots=max(1, shots), seeds=arguments.seeds if shots else 1)
-        common.row(str(shots), [measure(system, task, arguments.split, draws) for task in tasks])
+        sentences = fmean(len(drawn) for task in tasks for drawn in draws(task))
+        name = f"{shots} ({sentences:.0f} sentences)" if shots else "0 (labels alone)"
+        common.row(name, [measure(system, task, arguments.split, draws) for task in tasks])
 
 
 if __name__ == "__main__":

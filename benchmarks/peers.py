@@ -31,7 +31,7 @@ def pairs(documents):
 
 
 def setfit(task: Path, steps: int):
-    """Its defaults, but for a cap on the contrastive steps: uncapped, they take hours."""
+    """Its defaults, but for a cap on the contrastive steps: uncapped, they are thousands."""
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
@@ -85,10 +85,12 @@ def main() -> None:
     if name == "setfit":
         gold = random.Random(0).sample(gold, sample)
     asked = pairs(gold) if name == "setfit" else random.Random(0).sample(every, sample)
+    predict([marked(*pair) for pair in asked[:2]])  # the first call reads the weights from disk
+    warm = time.perf_counter()
     labels = predict([marked(*pair) for pair in asked])
     figures = {
         "start": loaded - began,
-        "seconds": (time.perf_counter() - fitted) * len(every) / len(asked),
+        "seconds": (time.perf_counter() - warm) * len(every) / len(asked),
     }
     if labels:
         found = {document.id: [] for document in gold}

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from statistics import fmean, median
@@ -73,11 +74,11 @@ def bare(task: Path) -> dict:
     return {"seconds": median(times)}
 
 
-def own(task: Path, folder: Path, sample: int) -> dict:
+def own(task: Path, folder: Path, sample: int, model: Path | None = None) -> dict:
     """The command, from file to file. Its time on a one-sentence file counts as its start-up."""
     test, examples = task / "test.jsonl", list(read(task / "examples-0.jsonl"))
     began = time.perf_counter()
-    extractor = Extractor.fit(examples)
+    extractor = Extractor.fit(examples, model=model)
     fit = time.perf_counter() - began
     extractor.save(folder / "saved")
     gold = list(read(test))
@@ -99,8 +100,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", type=Path, metavar="TASKS")
     parser.add_argument("--sentences", type=int, default=40, help="a task, for SetFit and for F1")
-    parser.add_argument("--pairs", type=int, default=96, help="a task, for BERT-base")
-    parser.add_argument("--setfit-steps", type=int, default=30)
+    parser.add_argument("--pairs", type=int, default=64, help="a task, for BERT-base")
+    parser.add_argument("--setfit-steps", type=int, default=10)
+    parser.add_argument("--fast", type=Path, help="another trained model, for one more row")
     parser.add_argument("--no-peers", action="store_true")
     given = parser.parse_args()
     tasks = sorted(path.parent for path in given.tasks.glob("*/examples-0.jsonl"))
@@ -124,7 +126,11 @@ def main() -> None:
                 ["torch", "transformers"],
             ),
         ]
-        for name, measure, packages in systems[: 2 if given.no_peers else None]:
+        systems = systems[: 2 if given.no_peers else None]
+        if given.fast:
+            fast = partial(own, folder=Path(folder), sample=given.sentences, model=given.fast)
+            systems.insert(2, ("relshot, fast model", fast, ()))
+        for name, measure, packages in systems:
             runs = [measure(task) for task in tasks]
 
             def cell(key, combine, digits, runs=runs):
