@@ -35,7 +35,10 @@ def setfit(task: Path, steps: int):
     from datasets import Dataset
     from setfit import SetFitModel, Trainer, TrainingArguments
 
-    model = SetFitModel.from_pretrained("sentence-transformers/all-MiniLM-L6-v2")
+    model = SetFitModel.from_pretrained(
+        "sentence-transformers/all-MiniLM-L6-v2",
+        head_params={"class_weight": "balanced"},  # or it answers none to every pair
+    )
     yield None
     shown = pairs(read(task / "examples-0.jsonl"))
     labels = [

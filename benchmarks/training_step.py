@@ -16,14 +16,15 @@ from relshot.training import batches, data
 from relshot.training.config_file import ConfigFile
 from relshot.training.trainer import Trainer
 
-STEPS = 3
+STEPS = 2
 
 
 def seconds(function) -> float:
-    """For one step, after one to warm up."""
-    function(0)
+    """For one step. Each is run twice, since the first run builds kernels for their shapes."""
+    for number in range(STEPS):
+        function(number)
     began = time.perf_counter()
-    for number in range(1, STEPS + 1):
+    for number in range(STEPS):
         function(number)
     return (time.perf_counter() - began) / STEPS
 

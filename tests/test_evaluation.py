@@ -27,7 +27,7 @@ def numbered(sizes):
 class Oracle:
     """Right about every relation but the first, which it takes for none."""
 
-    describes = True
+    describes, prompts = True, False
 
     def __init__(self):
         self.encoded = 0
