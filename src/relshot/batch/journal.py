@@ -30,20 +30,8 @@ class Journal:
 
     def remaining(self, shards: list[Shard]) -> list[Shard]:
         """Compares the input with what was read before. From the first change on, all is redone."""
-        matched, left = 0, list(shards)
         with closing(self._database.execute("SELECT digest FROM outcomes ORDER BY rowid")) as rows:
-            expected = next(rows, None)
-            while left and expected:
-                done = 0
-                for item in left[0].items():
-                    if not expected or expected[0] != items.digest(item):
-                        left[0] = replace(left[0], done=done)
-                        break
-                    done, matched, expected = done + 1, matched + 1, next(rows, None)
-                else:
-                    del left[0]
-                    continue
-                break
+            matched, left = _compare(shards, (digest for (digest,) in rows))
         if self._database.execute("DELETE FROM outcomes WHERE rowid > ?", [matched]).rowcount:
             message = f"the input has changed at record {matched + 1:,}, so the rest is done again"
             warnings.warn(message, RelshotWarning, stacklevel=2)
@@ -72,6 +60,19 @@ class Journal:
             "SELECT rejected, line FROM outcomes ORDER BY rowid"
         ):
             yield from [Rejected.parse(line)] if rejected else jsonl.parse(json.loads(line), "")
+
+
+def _compare(shards: list[Shard], digests: Iterator[bytes]) -> tuple[int, list[Shard]]:
+    """How many items at the start have these digests, and what is left to read after them."""
+    matched, expected = 0, next(digests, None)
+    for at, shard in enumerate(shards):
+        if expected is None:
+            return matched, shards[at:]
+        for done, item in enumerate(shard.items()):
+            if items.digest(item) != expected:
+                return matched, [replace(shard, done=done), *shards[at + 1 :]]
+            matched, expected = matched + 1, next(digests, None)
+    return matched, []
 
 
 @contextmanager

@@ -39,6 +39,21 @@ class Examples:
     guessed: bool
     """Too few unrelated pairs were given, so some were made by rule."""
 
+    @classmethod
+    def join(cls, texts: list[list["Examples"]], guessed: bool) -> "Examples":
+        """The parts of each text become one group."""
+        parts = [part for some in texts for part in some]
+        return cls(
+            Features.join([part.features for part in parts]),
+            Ties.join([part.ties for part in parts]),
+            [source for part in parts for source in part.sources],
+            np.concatenate([part.labels for part in parts]),
+            np.concatenate([part.weights for part in parts]),
+            np.concatenate([part.denied for part in parts]),
+            np.arange(len(texts)).repeat([sum(len(p.labels) for p in some) for some in texts]),
+            guessed,
+        )
+
     def folds(self, count: int) -> Ints:
         """A fold for each pair. A text stays whole, and each relation's texts are spread out."""
         rarity = self.labels / np.maximum(self.labels.sum(axis=0), 1)

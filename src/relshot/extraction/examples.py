@@ -5,13 +5,12 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, groupby
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
 from relshot import limits
-from relshot.adaptation.interface import Floats
 from relshot.documents import Document
 from relshot.errors import RelshotError, RelshotWarning
 from relshot.extraction import counter_examples
@@ -79,34 +78,16 @@ def encode(
     guessed = len(seen) - related < _ENOUGH_NONE * related
     pieces = []
     for done, reader in enumerate(readers, 1):
-        pieces.append([*reader.given, *(reader.made if guessed else ())])
+        if some := [*reader.given, *(reader.made if guessed else ())]:
+            pieces.append(some)
         progress("Making counter-examples", done, len(readers))
-    return _joined([some for some in pieces if some], guessed)
+    return Examples.join(pieces, guessed) if pieces else None
 
 
 def _canonical(example: Document) -> Any:
     entities = sorted((entity.span, entity.type or "") for entity in example.entities)
     edges = sorted((head.span, tail.span) for head, _, tail in example.edges())
     return example.text, not example.complete, -len(entities), entities, edges
-
-
-class _Piece(NamedTuple):
-    features: Features
-    ties: Ties
-    sources: list[Source | None]
-    labels: Bools
-    weights: Floats
-    denied: Bools
-
-
-def _joined(texts: list[list[_Piece]], guessed: bool) -> Examples | None:
-    if not texts:
-        return None
-    features, ties, sources, *arrays = zip(*chain(*texts), strict=True)
-    groups = np.arange(len(texts)).repeat([sum(len(p.labels) for p in some) for some in texts])
-    read = Features.join(features), Ties.join(ties), list(chain(*sources))
-    labels, weights, denied = map(np.concatenate, arrays)
-    return Examples(*read, labels, weights, denied, groups, guessed)
 
 
 class _Reader:
@@ -122,11 +103,11 @@ class _Reader:
         self.given_pairs = set(self.seen)
 
     @cached_property
-    def made(self) -> list[_Piece]:
+    def made(self) -> list[Examples]:
         documents = (made for record in self._records for made in counter_examples.make(record))
         return [piece for document, weight in documents for piece in self._read(document, weight)]
 
-    def _read(self, example: Document, weight: float | None = None) -> Iterator[_Piece]:
+    def _read(self, example: Document, weight: float | None = None) -> Iterator[Examples]:
         """Only an example that was made by rule has a weight."""
         candidates = Candidates(example, self.model.tokenizer)
         spans = {entity.id: entity.span for entity in example.entities}
@@ -150,20 +131,19 @@ class _Reader:
             return given
 
         for scene in candidates.scenes(self.gap, keep):
-            ties, found, labels = (
-                Ties.of(example, scene),
-                pairs(scene.heads, scene.tails),
-                self.labels,
-            )
+            ties, labels = Ties.of(example, scene), self.labels
+            found = pairs(scene.heads, scene.tails)
             self.seen.update(found)
             places = [labels.places.get(p) or labels.denied.get(p) or example.where for p in found]
-            yield _Piece(
+            yield Examples(
                 Features.join(list(read_scene(self.model, scene, type_codes(example), ties))),
                 ties,
                 [None if weight else Source(*both) for both in zip(found, places, strict=True)],
                 np.array([[name in labels.held.get(p, ()) for name in self.names] for p in found]),
                 np.full(len(found), weight or 1.0),
                 np.array([pair in labels.denied for pair in found]),
+                groups=np.zeros(len(found), np.int64),
+                guessed=weight is not None,
             )
 
 

@@ -19,7 +19,7 @@ _PULL = 400.0
 """The usual threshold counts for as much as this many related pairs."""
 _FIRMNESS = np.array([600.0, 150.0])
 _LEAST = 0.02
-"""Lower scores are never reported, so they do not shape the calibration."""
+"""Lower scores are too many and too seldom wanted to shape the calibration."""
 
 
 def choose(

@@ -61,7 +61,8 @@ class Ties:
         def stack(name: str) -> Any:
             return np.concatenate([getattr(part, name) for part in parts])
 
-        mirror = np.where(stack("mirror") < 0, -1, stack("mirror") + firsts)
+        mirror = stack("mirror")
+        mirror = np.where(mirror < 0, -1, mirror + firsts)
         return cls(stack("leader") + firsts, mirror, *map(stack, ("crossed", "forward", "apart")))
 
     def take(self, rows: Ints) -> "Ties":

@@ -62,7 +62,6 @@ class Session:
         self.shortlist: Pairs | None = None
         self._sweeper: threading.Thread | None = None
         self._seeds, self._names = store.documents("examples"), set[str]()
-        self._places: list[tuple[int, int]] = []
         answered = defaultdict(list)
         for _, number, head, tail, _ in store.answers():
             answered[number].append((min(head + tail), max(head + tail)))
@@ -165,7 +164,6 @@ class Session:
                 unread = replace(found, entities=[])
                 place = len(self.documents), start
                 self.sentences.append(Sentence(len(self.sentences), *place, found, unread))
-                self._places.append(place)
             self.documents.append(document)
         self._names.add("")  # so that every sentence is looked at
 
@@ -173,9 +171,8 @@ class Session:
         """Bring everything into line with the store."""
         before, self.answers = self.answers, {}
         for answer in self.store.answers():
-            number = (
-                bisect_right(self._places, (answer.document, min(answer.head + answer.tail))) - 1
-            )
+            place = answer.document, min(answer.head + answer.tail)
+            number = bisect_right(self.sentences, place, key=lambda s: (s.document, s.start)) - 1
             start = self.sentences[number].start
             head, tail = ((low - start, high - start) for low, high in answer[2:4])
             self.answers[key_of(number, head, tail)] = answer._replace(head=head, tail=tail)
